@@ -1,0 +1,18 @@
+/* Jobs that run side by side and deliver their results in order. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    int count;
+    int workers; /* jobs at a time */
+    int threads; /* OpenMP threads that each may use; 0 shares the tool's among the workers */
+    void *context;
+    /* `worker` is below `workers`: keep a job's result in that slot until it is delivered. */
+    bool (*compute)(void *context, int job, int worker);
+    /* Optional. One call at a time, in the jobs' order, on the thread that computed the job. */
+    bool (*deliver)(void *context, int job, int worker);
+} Jobs;
+
+/* Stops at the first job that fails, with its message. Results of later jobs are not delivered. */
+bool jobs_run(const Jobs *jobs);

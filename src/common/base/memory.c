@@ -1,0 +1,60 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/mman.h>
+
+enum { VECTOR_BYTES = 64, HUGE_PAGE = 2 << 20 };
+
+static void (*out_of_memory)(void) = abort;
+
+void on_out_of_memory(void (*handler)(void))
+{
+    out_of_memory = handler;
+}
+
+void *allocated(void *memory)
+{
+    if (memory)
+        return memory;
+    out_of_memory();
+    abort();
+}
+
+void *allocate(size_t count, size_t size)
+{
+    return allocated(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *allocate_pixels(size_t count, size_t size)
+{
+    size_t bytes;
+    void *memory = NULL;
+    if (__builtin_mul_overflow(count, size, &bytes) ||
+        posix_memalign(&memory, bytes < HUGE_PAGE ? VECTOR_BYTES : HUGE_PAGE, bytes ? bytes : 1))
+        return allocated(NULL);
+    if (bytes >= HUGE_PAGE)
+        madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
+}
+
+void *reallocate(void *memory, size_t count, size_t size)
+{
+    return allocated(reallocarray(memory, count ? count : 1, size ? size : 1));
+}
+
+void *grow(void *array, size_t count, size_t size)
+{
+    bool full = !array || (count & (count - 1)) == 0;
+    return full ? reallocate(array, 2 * count, size) : array;
+}
+
+char *format_text(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return allocated(length < 0 ? NULL : text);
+}

@@ -1,0 +1,14 @@
+/* Rasters as TIFFs in memory, with their samples unchanged. */
+#pragma once
+
+#include "image/raster.h"
+
+/* Compression costs time: it is for rasters such as labels, which it shrinks many times. */
+typedef enum { TIFF_PLAIN, TIFF_COMPRESSED } TiffCoding;
+
+/* The TIFF holds a checksum of the samples. The caller frees the bytes. */
+uint8_t *tiff_encode(const Raster *raster, TiffCoding coding, size_t *size);
+/* Reads strips or tiles, interleaved or planar, and verifies our checksum where there is one. */
+bool tiff_decode(const uint8_t *bytes, size_t size, Raster *raster);
+/* Gives the size, channels and type, with no data. */
+bool tiff_describe(const uint8_t *bytes, size_t size, Raster *raster);

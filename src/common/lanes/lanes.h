@@ -1,0 +1,99 @@
+/* Vector types for kernels that are written once and compiled for every back end.
+ *
+ * A vfloat or vint holds LANES values, one for each pixel. C's operators work on them, also with
+ * a scalar on one side. A comparison gives a vint mask: combine masks with & and |, invert them
+ * with invert(), and use them through choose(), any() and all(). With one lane the types are float
+ * and int, which is how nvcc sees them. */
+#pragma once
+
+#include "base/isa.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __CUDACC__
+#define KERNEL static __device__ __forceinline__
+#define UNROLL _Pragma("unroll")
+#else
+#define KERNEL static inline __attribute__((always_inline, unused))
+#define UNROLL _Pragma("GCC unroll 8")
+#endif
+
+#if LANES == 1
+#include "lanes/scalar.h"
+#else
+#include "lanes/vector.h"
+#endif
+
+KERNEL vfloat splat(float value)
+{
+    vfloat zero = {0};
+    return value - zero;
+}
+
+KERNEL vint splat_int(int value)
+{
+    vint zero = {0};
+    return zero + value;
+}
+
+KERNEL vint invert(vint mask)
+{
+    return mask == 0;
+}
+
+KERNEL bool all(vint mask)
+{
+    return !any(invert(mask));
+}
+
+/* The value where the mask is set, else 0. */
+KERNEL vfloat where(vint mask, vfloat value)
+{
+    return choose(mask, value, splat(0));
+}
+
+/* A NaN becomes `low`. */
+KERNEL vfloat clamp(vfloat value, float low, float high)
+{
+    return minimum(maximum(value, splat(low)), splat(high));
+}
+
+KERNEL vfloat square(vfloat value)
+{
+    return value * value;
+}
+
+/* Rounds down; for values within the range of int. */
+KERNEL vint floor_int(vfloat value)
+{
+    vint whole = to_int(value);
+    return choose_int(to_float(whole) > value, whole - 1, whole);
+}
+
+/* exp(-x) for x >= 0, to a relative error of 2e-4; it levels off at about 1e-13. */
+KERNEL vfloat exp_minus(vfloat x)
+{
+    vfloat power = 127.0F - minimum(x, splat(30)) * 1.44269504F;
+    vint exponent = to_int(power);
+    vfloat f = power - to_float(exponent);
+    return from_bits(exponent << 23) * (1.0F + f * (0.695502F + f * (0.226270F + f * 0.078024F)));
+}
+
+/* Scrambles 32 bits, for random numbers that depend on a counter alone. */
+KERNEL vuint scramble(vuint x)
+{
+    x = (x ^ x >> 16) * 0x7feb352dU;
+    x = (x ^ x >> 15) * 0x846ca68bU;
+    return x ^ x >> 16;
+}
+
+/* Advances the state; uniform in [0, 1). */
+KERNEL vfloat next_uniform(vuint *state)
+{
+    *state = scramble(*state + 0x9e3779b9U);
+    return to_float((vint)(*state >> 8)) * (1.0F / (1 << 24));
+}
