@@ -259,3 +259,52 @@ bool tiff_describe(const uint8_t *bytes, size_t size, Raster *raster)
 {
     return read_tiff(bytes, size, false, raster);
 }
+
+static bool holds_grey_or_rgb(TIFF *tiff)
+{
+    uint16_t photometric = PHOTOMETRIC_MINISBLACK, bits = 0;
+    TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &photometric);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_BITSPERSAMPLE, &bits);
+    return bits >= 8 && (photometric == PHOTOMETRIC_MINISBLACK || photometric == PHOTOMETRIC_RGB);
+}
+
+static bool blocks_fit(TIFF *tiff, uint64_t size)
+{
+    uint32_t blocks = TIFFIsTiled(tiff) ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+    for (uint32_t i = 0; i < blocks; i++)
+        if (TIFFGetStrileOffset(tiff, i) + TIFFGetStrileByteCount(tiff, i) > size)
+            return fail("the TIFF is cut short");
+    return true;
+}
+
+static bool read_rgba(TIFF *tiff, bool with_samples, Raster *raster)
+{
+    uint32_t width = 0, height = 0;
+    uint16_t as_stored = 0;
+    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
+    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_ORIENTATION, &as_stored);
+    if (!raster_check_size(width, height, 4))
+        return false;
+    *raster = (Raster){.width = (int)width, .height = (int)height, .channels = 4};
+    if (!with_samples)
+        return true;
+    *raster = raster_new(raster->width, raster->height, 4, SAMPLE_U8);
+    return TIFFReadRGBAImageOriented(tiff, width, height, raster->u32, as_stored, 1);
+}
+
+bool tiff_decode_picture(const uint8_t *bytes, size_t size, bool with_samples, Raster *raster)
+{
+    Memory memory = {.bytes = (uint8_t *)bytes, .size = size};
+    *raster = (Raster){0};
+    TIFF *tiff = open_memory(&memory, "rmc");
+    if (!tiff)
+        return false;
+    bool ok = blocks_fit(tiff, size) &&
+              (holds_grey_or_rgb(tiff) ? read_tiff(bytes, size, with_samples, raster)
+                                       : read_rgba(tiff, with_samples, raster));
+    if (!ok)
+        raster_free(raster);
+    TIFFClose(tiff);
+    return ok;
+}

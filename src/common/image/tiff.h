@@ -12,3 +12,5 @@ uint8_t *tiff_encode(const Raster *raster, TiffCoding coding, size_t *size);
 bool tiff_decode(const uint8_t *bytes, size_t size, Raster *raster);
 /* Gives the size, channels and type, with no data. */
 bool tiff_describe(const uint8_t *bytes, size_t size, Raster *raster);
+/* Like those two, for a picture: palettes, inks and samples of under 8 bits become RGBA. */
+bool tiff_decode_picture(const uint8_t *bytes, size_t size, bool with_samples, Raster *raster);

@@ -1,0 +1,21 @@
+/* Whole files to read. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+} MappedFile;
+
+/* Maps a regular file into memory, where only the parts that are used get read. */
+bool file_map(const char *path, MappedFile *file);
+/* Safe on a zeroed one. */
+void file_unmap(MappedFile *file);
+
+bool is_file(const char *path);
+bool is_folder(const char *path);
+/* The length of a path without its extension. */
+int stem_length(const char *path);
