@@ -107,10 +107,14 @@ KERNEL bool any(vint mask)
 
 KERNEL float lane_sum(vfloat value)
 {
-    float sum = 0;
-    for (int i = 0; i < LANES; i++)
-        sum += value[i];
-    return sum;
+#if LANES == 16
+    return _mm512_reduce_add_ps(value);
+#else
+#if LANES == 8
+    value += _mm256_permute2f128_ps(value, value, 1);
+#endif
+    return (value[0] + value[2]) + (value[1] + value[3]);
+#endif
 }
 
 /* minimum() and maximum() give b if either is a NaN. */
