@@ -124,3 +124,15 @@ void options_describe(const Option *table, FILE *file)
         fprintf(file, "%*s%s\n", HELP_COLUMN - width, "", option->help);
     }
 }
+
+bool parse_numbers(const char *text, int count, double *values)
+{
+    for (int i = 0; i < count; i++) {
+        char *end;
+        values[i] = strtod(text, &end);
+        if (end == text || !isfinite(values[i]) || *end != (i + 1 < count ? ',' : '\0'))
+            return false;
+        text = end + 1;
+    }
+    return true;
+}

@@ -34,3 +34,5 @@ void options_describe(const Option *table, FILE *file);
 
 /* The index of a word in a list that ends with NULL, in any letter case; -1 if absent. */
 int find_word(const char *const *words, const char *word);
+/* Reads exactly `count` finite numbers with commas between them. */
+bool parse_numbers(const char *text, int count, double *values);

@@ -5,6 +5,7 @@
 #include "image/formats.h"
 #include "image/tiff.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static bool begins_with(MappedFile file, const char *magic)
@@ -20,6 +21,10 @@ static bool decode(MappedFile file, Decoding decoding, Raster *raster)
         return decode_png(file, decoding, raster);
     if (begins_with(file, "II") || begins_with(file, "MM"))
         return tiff_decode_picture(file.bytes, file.size, decoding != DECODE_SIZE, raster);
+    if (begins_with(file, "Pf") || begins_with(file, "PF"))
+        return decode_pfm(file, decoding, raster);
+    if (file.size > 5 && isdigit(file.bytes[0]) && memchr(file.bytes, '&', 6))
+        return decode_colmap_map(file, decoding, raster);
     return fail("%s", file.size ? "not a JPEG, PNG or TIFF image" : "the file is empty");
 }
 
@@ -53,45 +58,44 @@ bool image_measure(const char *path, int *width, int *height)
     return ok;
 }
 
-bool image_write_png(const char *path, const Raster *raster)
+static bool encode_tiff(FILE *file, const Raster *raster)
 {
-    Output output;
-    if (!make_parent_folders(path) || !output_open(&output, path))
-        return false;
-    return output_close(&output, encode_png(output.file, raster) || fail_in("%s", path));
+    size_t size;
+    uint8_t *bytes = tiff_encode(raster, TIFF_PLAIN, &size);
+    bool ok = fwrite(bytes, 1, size, file) == size || fail_errno("cannot write");
+    free(bytes);
+    return ok;
 }
 
-bool image_write_jpeg(const char *path, const Raster *raster, int quality)
+static bool write_file(const char *path, const Raster *raster,
+                       bool (*encode)(FILE *, const Raster *))
 {
     Output output;
-    if (!make_parent_folders(path) || !output_open(&output, path))
-        return false;
-    return output_close(&output, encode_jpeg(output.file, raster, quality) || fail_in("%s", path));
+    return make_parent_folders(path) && output_open(&output, path) &&
+           output_close(&output, encode(output.file, raster) || fail_in("%s", path));
+}
+
+bool image_write_png(const char *path, const Raster *raster)
+{
+    return write_file(path, raster, encode_png);
+}
+
+bool image_write_jpeg(const char *path, const Raster *raster)
+{
+    return write_file(path, raster, encode_jpeg);
 }
 
 bool image_write_tiff(const char *path, const Raster *raster)
 {
-    Output output;
-    size_t size;
-    if (!make_parent_folders(path) || !output_open(&output, path))
-        return false;
-    uint8_t *bytes = tiff_encode(raster, TIFF_PLAIN, &size);
-    bool ok = output_write(&output, bytes, size);
-    free(bytes);
-    return output_close(&output, ok);
+    return write_file(path, raster, encode_tiff);
 }
 
-/* PFM stores the bottom row first; a negative scale means little-endian. */
 bool image_write_pfm(const char *path, const Raster *raster)
 {
-    Output output;
-    if (!make_parent_folders(path) || !output_open(&output, path))
-        return false;
-    fprintf(output.file, "P%c\n%d %d\n%s1.0\n", raster->channels == 3 ? 'F' : 'f', raster->width,
-            raster->height, __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "-" : "");
-    size_t row_bytes = raster_bytes(raster) / raster->height;
-    bool ok = true;
-    for (int y = raster->height - 1; ok && y >= 0; y--)
-        ok = output_write(&output, raster->u8 + y * row_bytes, row_bytes);
-    return output_close(&output, ok);
+    return write_file(path, raster, encode_pfm);
+}
+
+bool image_write_colmap_map(const char *path, const Raster *raster)
+{
+    return write_file(path, raster, encode_colmap_map);
 }

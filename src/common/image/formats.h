@@ -10,6 +10,10 @@ typedef enum { DECODE_SIZE, DECODE_COLOURS, DECODE_LABELS } Decoding;
 
 bool decode_jpeg(MappedFile file, Decoding decoding, Raster *raster);
 bool decode_png(MappedFile file, Decoding decoding, Raster *raster);
+bool decode_pfm(MappedFile file, Decoding decoding, Raster *raster);
+bool decode_colmap_map(MappedFile file, Decoding decoding, Raster *raster);
 
-bool encode_jpeg(FILE *file, const Raster *raster, int quality);
+bool encode_jpeg(FILE *file, const Raster *raster);
 bool encode_png(FILE *file, const Raster *raster);
+bool encode_pfm(FILE *file, const Raster *raster);
+bool encode_colmap_map(FILE *file, const Raster *raster);

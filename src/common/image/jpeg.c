@@ -7,6 +7,8 @@
 #include <setjmp.h>
 #include <string.h>
 
+enum { QUALITY = 98 };
+
 typedef struct {
     struct jpeg_error_mgr manager;
     jmp_buf escape;
@@ -94,14 +96,14 @@ bool decode_jpeg(MappedFile file, Decoding decoding, Raster *raster)
     return ok;
 }
 
-static void write_picture(struct jpeg_compress_struct *jpeg, const Raster *raster, int quality)
+static void write_picture(struct jpeg_compress_struct *jpeg, const Raster *raster)
 {
     jpeg->image_width = raster->width;
     jpeg->image_height = raster->height;
     jpeg->input_components = raster->channels;
     jpeg->in_color_space = raster->channels == 3 ? JCS_RGB : JCS_GRAYSCALE;
     jpeg_set_defaults(jpeg);
-    jpeg_set_quality(jpeg, quality, TRUE);
+    jpeg_set_quality(jpeg, QUALITY, TRUE);
     jpeg_start_compress(jpeg, TRUE);
     for (size_t y = 0; y < (size_t)raster->height; y++) {
         JSAMPROW row = raster->u8 + y * raster->width * raster->channels;
@@ -110,7 +112,7 @@ static void write_picture(struct jpeg_compress_struct *jpeg, const Raster *raste
     jpeg_finish_compress(jpeg);
 }
 
-bool encode_jpeg(FILE *file, const Raster *raster, int quality)
+bool encode_jpeg(FILE *file, const Raster *raster)
 {
     Errors errors;
     struct jpeg_compress_struct jpeg = {.err = catch_errors(&errors)};
@@ -118,7 +120,7 @@ bool encode_jpeg(FILE *file, const Raster *raster, int quality)
     if (!setjmp(errors.escape)) {
         jpeg_create_compress(&jpeg);
         jpeg_stdio_dest(&jpeg, file);
-        write_picture(&jpeg, raster, quality);
+        write_picture(&jpeg, raster);
         ok = true;
     }
     jpeg_destroy_compress(&jpeg);

@@ -46,3 +46,19 @@ static inline Vec3 pinhole_project(const Pinhole *camera, Vec3 p)
 {
     return (Vec3){camera->fx * p.x / p.z + camera->cx, camera->fy * p.y / p.z + camera->cy, p.z};
 }
+
+/* Whether what pinhole_project() gave lies in front of the camera and inside the image. */
+static inline bool pinhole_sees(const Pinhole *camera, Vec3 at)
+{
+    return at.z > 0 && at.x >= 0 && at.y >= 0 && at.x < camera->width && at.y < camera->height;
+}
+
+/* The camera of the image when it is shrunk, if need be, to at most `side` pixels each way. */
+static inline Pinhole pinhole_within(const Pinhole *c, int side)
+{
+    double scale = MIN(1, (double)side / MAX(c->width, c->height));
+    double width = MAX(round(c->width * scale), 1), sx = width / c->width;
+    double height = MAX(round(c->height * scale), 1), sy = height / c->height;
+    return (Pinhole){(int)width, (int)height, c->fx * sx, c->fy * sy,
+                     c->cx * sx, c->cy * sy,  c->pose};
+}

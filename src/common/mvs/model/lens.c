@@ -101,6 +101,14 @@ void lens_parameters(const Lens *lens, double parameters[LENS_MAX_PARAMETERS])
         parameters[i] = lens->term[models[lens->model].terms[i]];
 }
 
+bool lenses_equal(const Lens *a, const Lens *b)
+{
+    for (int term = 0; term < LENS_TERMS; term++)
+        if (a->term[term] != b->term[term])
+            return false;
+    return a->model == b->model && a->width == b->width && a->height == b->height;
+}
+
 bool lens_is_pinhole(const Lens *lens)
 {
     Family family = models[lens->model].family;

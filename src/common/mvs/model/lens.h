@@ -62,6 +62,7 @@ int lens_parameter_count(int model);
 bool lens_make(int model, double width, double height, const double *parameters, Lens *lens);
 void lens_parameters(const Lens *lens, double parameters[LENS_MAX_PARAMETERS]);
 
+bool lenses_equal(const Lens *a, const Lens *b);
 bool lens_is_pinhole(const Lens *lens);
 /* The pixel of a ray in the camera's frame, or NaN. The ray must point forwards, except for an
  * equirectangular camera. */
