@@ -4,6 +4,8 @@
 
 #include "base/linear.h"
 
+#include <stdbool.h>
+
 typedef struct {
     Mat3 rotation;
     Vec3 translation;
