@@ -14,12 +14,16 @@
 #include <stdint.h>
 #include <string.h>
 
-#ifdef __CUDACC__
+#ifdef LANES_ON_GPU
 #define KERNEL static __device__ __forceinline__
 #define UNROLL _Pragma("unroll")
+#define UNROLL_WHOLE _Pragma("unroll 25")
+#define UNROLL_ON_GPU _Pragma("unroll 25")
 #else
 #define KERNEL static inline __attribute__((always_inline, unused))
 #define UNROLL _Pragma("GCC unroll 8")
+#define UNROLL_WHOLE _Pragma("GCC unroll 25")
+#define UNROLL_ON_GPU
 #endif
 
 #if LANES == 1
@@ -96,4 +100,44 @@ KERNEL vfloat next_uniform(vuint *state)
 {
     *state = scramble(*state + 0x9e3779b9U);
     return to_float((vint)(*state >> 8)) * (1.0F / (1 << 24));
+}
+
+/* Memory access with gaps between the lanes. Only the first `count` lanes are touched; a load gives
+ * 0 in the others. */
+KERNEL vfloat load_spaced(const float *from, size_t stride, int count)
+{
+    float values[LANES];
+    for (int i = 0; i < LANES; i++)
+        values[i] = i < count ? from[i * stride] : 0;
+    return load(values);
+}
+
+KERNEL vint load_bytes_spaced(const uint8_t *from, size_t stride, int count)
+{
+    int32_t values[LANES];
+    for (int i = 0; i < LANES; i++)
+        values[i] = i < count ? from[i * stride] : 0;
+    return load_int(values);
+}
+
+KERNEL void store_first(float *to, vfloat value, int count)
+{
+    if (count >= LANES)
+        store(to, value);
+    else
+        memcpy(to, &value, count * sizeof *to);
+}
+
+KERNEL void store_bytes_spaced(uint8_t *to, size_t stride, vint value, int count)
+{
+    int32_t values[LANES];
+    store_int(values, value);
+    for (int i = 0; i < LANES && i < count; i++)
+        to[i * stride] = (uint8_t)values[i];
+}
+
+/* Byte number `index` of each lane, as a signed number. */
+KERNEL vint signed_byte(vint packed, int index)
+{
+    return (vint)((vuint)packed << (24 - 8 * index)) >> 24;
 }

@@ -27,6 +27,13 @@ KERNEL vfloat from_bits(vint bits)
     return value;
 }
 
+KERNEL vint to_bits(vfloat value)
+{
+    int32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 KERNEL vfloat choose(vint mask, vfloat yes, vfloat no)
 {
     return mask ? yes : no;
@@ -44,6 +51,12 @@ KERNEL bool any(vint mask)
 
 KERNEL float lane_sum(vfloat value)
 {
+    return value;
+}
+
+KERNEL vfloat shuffle(vfloat value, vint lane)
+{
+    (void)lane;
     return value;
 }
 

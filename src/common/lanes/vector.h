@@ -84,6 +84,11 @@ KERNEL vfloat from_bits(vint bits)
     return (vfloat)bits;
 }
 
+KERNEL vint to_bits(vfloat value)
+{
+    return (vint)value;
+}
+
 KERNEL vint choose_int(vint mask, vint yes, vint no)
 {
     return (mask & yes) | (~mask & no);
@@ -114,6 +119,18 @@ KERNEL float lane_sum(vfloat value)
     value += _mm256_permute2f128_ps(value, value, 1);
 #endif
     return (value[0] + value[2]) + (value[1] + value[3]);
+#endif
+}
+
+/* Each lane gets the value of the lane that it names. */
+KERNEL vfloat shuffle(vfloat value, vint lane)
+{
+#if LANES == 16
+    return _mm512_permutexvar_ps((__m512i)lane, value);
+#elif LANES == 8
+    return _mm256_permutevar8x32_ps(value, (__m256i)lane);
+#else
+    return (vfloat){value[lane[0]], value[lane[1]], value[lane[2]], value[lane[3]]};
 #endif
 }
 

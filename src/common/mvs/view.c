@@ -1,6 +1,7 @@
 #include "mvs/view.h"
 
 #include "base/memory.h"
+#include "mvs/ablation.h"
 
 #include <string.h>
 
@@ -60,11 +61,20 @@ static bool parse_sources(View *view, const Record *record, int index, int count
            fail("'depth_range' is not two positive depths in rising order");
 }
 
+static bool parse_without(View *view, const Record *record)
+{
+    char *text;
+    bool ok = record_get_text(record, "without", &text) && ablations_parse(text, &view->without);
+    free(text);
+    return ok;
+}
+
 bool view_parse(View *view, const Record *record, int index, int count)
 {
     int stage, preset = PRESET_DEFAULT;
     if (!parse_word(record, "stage", stage_names, &stage) || !parse_camera(&view->camera, record) ||
-        (record_find(record, "preset") && !parse_word(record, "preset", preset_names, &preset)))
+        (record_find(record, "preset") && !parse_word(record, "preset", preset_names, &preset)) ||
+        (record_find(record, "without") && !parse_without(view, record)))
         return false;
     view->stage = (Stage)stage;
     view->preset = (Preset)preset;
@@ -97,6 +107,14 @@ void view_record_advance(Record *record, Stage stage, Preset preset)
         record_set_text(record, "preset", preset_names[preset]);
 }
 
+void view_record_set_without(Record *record, unsigned without)
+{
+    char *text = ablations_format(without);
+    if (without)
+        record_set_text(record, "without", text);
+    free(text);
+}
+
 void view_record_set_sources(Record *record, const int *sources, int count, double near, double far,
                              bool bounded)
 {
@@ -110,19 +128,24 @@ bool view_has(const View *view, Layer layer)
     return record_find(&view->record, layer_keys[layer]);
 }
 
+Raster layer_shape(const View *view, Layer layer)
+{
+    Raster shape = {view->camera.width, view->camera.height, 1, .type = SAMPLE_U8};
+    if (layer == LAYER_IMAGE || layer == LAYER_NORMAL)
+        shape.channels = 3;
+    if (layer == LAYER_VISIBILITY)
+        shape.channels = visibility_channels(view);
+    if (layer == LAYER_DEPTH || layer == LAYER_NORMAL)
+        shape.type = layer == LAYER_DEPTH ? SAMPLE_F32 : SAMPLE_I8;
+    return shape;
+}
+
 static bool check_layer(const View *view, Layer layer, const Raster *raster)
 {
     const char *key = layer_keys[layer];
-    SampleType type = layer == LAYER_DEPTH    ? SAMPLE_F32
-                      : layer == LAYER_NORMAL ? SAMPLE_I8
-                                              : SAMPLE_U8;
-    int channels = layer == LAYER_NORMAL       ? 3
-                   : layer == LAYER_VISIBILITY ? visibility_channels(view)
-                                               : 1;
-    if (layer == LAYER_IMAGE) {
-        type = raster->type == SAMPLE_U16 ? SAMPLE_U16 : SAMPLE_U8;
-        channels = raster->channels == 1 ? 1 : 3;
-    }
+    Raster shape = layer_shape(view, layer);
+    SampleType type = layer == LAYER_IMAGE && raster->type == SAMPLE_U16 ? SAMPLE_U16 : shape.type;
+    int channels = layer == LAYER_IMAGE && raster->channels == 1 ? 1 : shape.channels;
     if (raster->width != view->camera.width || raster->height != view->camera.height)
         return fail("'%s' is %dx%d, but the camera is %dx%d", key, raster->width, raster->height,
                     view->camera.width, view->camera.height);

@@ -22,6 +22,7 @@ typedef struct {
     Record record; /* empty if the input lacks the view */
     Stage stage;
     Preset preset;
+    unsigned without; /* see ablation.h */
     Pinhole camera;
     /* From STAGE_SELECT on: */
     int sources[MAX_SOURCES], source_count; /* indices of views, the best first */
@@ -40,6 +41,7 @@ bool view_parse(View *view, const Record *record, int index, int count);
 Record view_record_new(const char *scene_id, int index, const char *name, const Pinhole *camera);
 /* Marks a record as having passed a stage. PRESET_INHERIT keeps its preset. */
 void view_record_advance(Record *record, Stage stage, Preset preset);
+void view_record_set_without(Record *record, unsigned without);
 void view_record_set_sources(Record *record, const int *sources, int count, double near, double far,
                              bool bounded);
 
@@ -61,6 +63,8 @@ static inline int visibility_channels(const View *view)
     return MAX((view->source_count + 7) / 8, 1);
 }
 
+/* The size and type that a layer must have; for the image, 8-bit RGB. */
+Raster layer_shape(const View *view, Layer layer);
 bool view_has(const View *view, Layer layer);
 /* Checks the raster's size and type. A failure names the file and the view. */
 bool view_read(const View *view, Layer layer, Raster *raster);

@@ -1,0 +1,112 @@
+#include "mvs/engine/cpu.h"
+
+#include "base/linear.h"
+#include "base/memory.h"
+#include "mvs/engine/backend.h"
+
+#include <omp.h>
+#include <string.h>
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+enum { ROWS_AT_ONCE = 16, THREADS_FOR_A_VIEW = 4 };
+
+static void *allocate_guarded(size_t bytes)
+{
+    return (char *)allocate_pixels(bytes + 2 * (size_t)STRAY_BYTES, 1) + STRAY_BYTES;
+}
+
+static void release_guarded(void *memory)
+{
+    if (memory)
+        free((char *)memory - STRAY_BYTES);
+}
+
+static void copy(void *to, const void *from, size_t bytes)
+{
+    memcpy(to, from, bytes);
+}
+
+static ptrdiff_t bytes_before_origin(const Texture *texture)
+{
+    return 2 * ((ptrdiff_t)TEXTURE_MARGIN * texture->pitch + TEXTURE_MARGIN);
+}
+
+static void fill_texels(uint8_t *restrict texels, const uint8_t *row, const uint8_t *below,
+                        int width)
+{
+#pragma omp simd
+    for (ptrdiff_t x = 0; x < width; x++) {
+        texels[2 * x] = row[x];
+        texels[2 * x + 1] = below[x];
+    }
+    for (ptrdiff_t x = 1; x <= TEXTURE_MARGIN; x++) {
+        memcpy(texels - 2 * x, texels, 2);
+        memcpy(texels + 2 * (width - 1 + x), texels + 2 * (ptrdiff_t)(width - 1), 2);
+    }
+}
+
+static Texture make_texture(Grid grid, const uint8_t *pixels)
+{
+    Grid padded = grid_of(grid.width + 2 * TEXTURE_MARGIN, grid.height + 2 * TEXTURE_MARGIN);
+    Texture texture = {.width = grid.width, .height = grid.height, .pitch = padded.pitch};
+    texture.texels = (uint8_t *)allocate_guarded(2 * (size_t)padded.pitch * padded.height) +
+                     bytes_before_origin(&texture);
+#pragma omp parallel for
+    for (ptrdiff_t y = -TEXTURE_MARGIN; y < grid.height + TEXTURE_MARGIN; y++)
+        fill_texels(texture.texels + 2 * y * texture.pitch,
+                    pixels + CLAMP(y, 0, grid.height - 1) * grid.pitch,
+                    pixels + CLAMP(y + 1, 0, grid.height - 1) * grid.pitch, grid.width);
+    return texture;
+}
+
+static void release_texture(const Texture *texture)
+{
+    if (texture->texels)
+        release_guarded(texture->texels - bytes_before_origin(texture));
+}
+
+/* Subnormal numbers, which tiny weights and padding give, are slow on x86. */
+static void flush_subnormals(bool flush)
+{
+#ifdef __x86_64__
+    const unsigned bits = 0x8040;
+    _mm_setcsr(flush ? _mm_getcsr() | bits : _mm_getcsr() & ~bits);
+#else
+    (void)flush;
+#endif
+}
+
+static void run(KernelId kernel, const void *arguments, Launch launch)
+{
+    const CpuKernels *kernels = ISA_PICK(cpu_kernels);
+    int rows = launch.segment > 1 ? launch.segment : CLAMP(launch.rows / 32, 1, ROWS_AT_ONCE);
+#pragma omp parallel for schedule(dynamic)
+    for (int first = 0; first < launch.rows; first += rows) {
+        flush_subnormals(true);
+        kernels->rows[kernel](arguments, launch.width, first, MIN(first + rows, launch.rows));
+        flush_subnormals(false);
+    }
+}
+
+static bool finish(void)
+{
+    return true;
+}
+
+Backend cpu_backend(void)
+{
+    return (Backend){.name = isa_names[isa_chosen()],
+                     .workers = MAX(omp_get_max_threads() / THREADS_FOR_A_VIEW, 1),
+                     .spare_views = omp_get_max_threads() / THREADS_FOR_A_VIEW,
+                     .allocate = allocate_guarded,
+                     .release = release_guarded,
+                     .upload = copy,
+                     .download = copy,
+                     .make_texture = make_texture,
+                     .release_texture = release_texture,
+                     .run = run,
+                     .finish = finish};
+}

@@ -1,0 +1,103 @@
+/* From a photograph to what is matched, at each level of its pyramid.
+ *
+ * The guide is the grey level g, which steers bilateral weights. The detail is what is correlated:
+ *
+ *   detail = 127 h / sqrt(h^2 + knee^2),   h = g - (an edge-aware mean of g over 9 x 9 pixels).
+ *
+ * This drops shading and vignetting, keeps a wall's faint texture within 8 bits, and stops a strong
+ * edge from ruling every window that touches it. */
+#pragma once
+
+#include "lanes/sampling.h"
+#include "mvs/engine/kernels/grid.h"
+
+KERNEL vfloat load_channel(const GreyArguments *a, int x, int y, int channel)
+{
+    size_t stride = (size_t)a->channels * a->sample_bytes;
+    const uint8_t *first =
+        a->image + ((size_t)y * a->grid.width + x) * stride + (size_t)channel * a->sample_bytes;
+    vint value = load_bytes_spaced(first, stride, a->grid.width - x);
+    if (a->sample_bytes > 1)
+        value |= load_bytes_spaced(first + 1, stride, a->grid.width - x) << 8;
+    return to_float(value);
+}
+
+KERNEL void convert_to_grey(const GreyArguments *a, int x, int y)
+{
+    vfloat grey = load_channel(a, x, y, 0);
+    if (a->channels == 3)
+        grey =
+            0.299F * grey + 0.587F * load_channel(a, x, y, 1) + 0.114F * load_channel(a, x, y, 2);
+    store(a->grey + grid_at(a->grid, x, y), (grey - a->black) * a->gain);
+}
+
+/* The kernel 1 3 3 1 on both axes. */
+KERNEL void halve(const CopyArguments *a, int x, int y)
+{
+    vfloat sum = splat(0), weights = splat(1e-9F);
+    for (int dy = -1; dy <= 2; dy++) {
+        UNROLL
+        for (int dx = -1; dx <= 2; dx++) {
+            vint column = 2 * (x + lane_index()) + dx;
+            vint inside = (column >= 0) & (column < a->from_grid.width);
+            float weight = (dx == 0 || dx == 1 ? 3.0F : 1.0F) * (dy == 0 || dy == 1 ? 3.0F : 1.0F);
+            const float *row =
+                (const float *)a->from + grid_near(a->from_grid, 2 * x + dx, 2 * y + dy);
+            sum += where(inside, weight * load_spaced(row, 2, LANES));
+            weights += where(inside, splat(weight));
+        }
+    }
+    store((float *)a->to + grid_at(a->to_grid, x, y), sum / weights);
+}
+
+KERNEL vfloat local_mean(const DetailArguments *a, int x, int y, vfloat centre)
+{
+    vfloat sum = splat(0), weights = splat(1e-9F);
+    int step = (int)a->model.t[24];
+    for (int dy = -2 * step; dy <= 2 * step; dy += step) {
+        UNROLL
+        for (int column = -2; column <= 2; column++) {
+            int dx = column * step;
+            vint inside = in_grid(a->grid, x + dx, y + dy);
+            vfloat grey = where(inside, load(a->grey + grid_near(a->grid, x + dx, y + dy)));
+            vfloat weight = where(inside, bell(grey - centre, a->model.detail_sigma));
+            sum += weight * grey;
+            weights += weight;
+        }
+    }
+    return sum / weights;
+}
+
+KERNEL vint is_masked(const DetailArguments *a, int x, int y)
+{
+    if (!a->mask)
+        return splat_int(0);
+    int spacing = 1 << a->level, count = (a->mask_width + spacing - 1) / spacing - x;
+    const uint8_t *row = a->mask + (size_t)y * spacing * a->mask_width;
+    return load_bytes_spaced(row + (size_t)x * spacing, spacing, count) == 0;
+}
+
+KERNEL void extract_detail(const DetailArguments *a, int x, int y)
+{
+    ptrdiff_t at = grid_at(a->grid, x, y);
+    float knee = a->model.detail_knee;
+    vfloat grey = load(a->grey + at), detail = grey - 128.0F;
+    if (knee > 0) {
+        vfloat high = grey - local_mean(a, x, y, grey);
+        detail = 127.0F * high * inverse_root(high * high + knee * knee);
+    }
+    store_bytes(a->detail + at, to_int(clamp(detail, -127, 127) + 128.5F) - 128);
+    store_bytes(a->guide + at,
+                choose_int(is_masked(a, x, y), splat_int(0), to_int(clamp(grey, 1, 255) + 0.5F)));
+}
+
+KERNEL void pack_reference(const ReferenceArguments *a, int x, int y)
+{
+    const Texture *t = &a->texture;
+    ptrdiff_t at = grid_at(a->grid, x, y);
+    vint gradient_x = (sample_pixels(t, x + 1, y) - sample_pixels(t, x - 1, y)) / 2;
+    vint gradient_y = (sample_pixels(t, x, y + 1) - sample_pixels(t, x, y - 1)) / 2;
+    vint low =
+        load_bytes(a->guide + at) | (sample_pixels(t, x, y) & 255) << 8 | (gradient_x & 255) << 16;
+    store_int(a->reference + at, low | (vint)((vuint)gradient_y << 24));
+}

@@ -1,0 +1,139 @@
+/* The geometry between a pixel's plane and one source.
+ *
+ * The pixel (x, y) at disparity d appears at (u, v, 1) ~ P (x, y, 1, d). As d is linear in (x, y)
+ * on a plane, this is the plane's homography K' (R + t n^T / (n . p)) K^-1. Windows are warped by
+ * its Jacobian J at their centre.
+ *
+ * The priors of a source are
+ *
+ *   triangulation   1 - (1 - min(alpha / alpha_full, 1))^2,  alpha between the two rays,
+ *   resolution      min(beta, 1 / beta),                     beta = det J,
+ *   incidence       exp(-kappa^2 / 2 sigma^2),               kappa from the normal to the source.
+ *
+ * The forward-backward error psi is the distance from (x, y) to where the source's own depth at
+ * (u, v) sends that point back. */
+#pragma once
+
+#include "lanes/sampling.h"
+#include "mvs/engine/kernels/plane.h"
+
+typedef struct {
+    vfloat u, v;
+    vfloat u_x, u_y, v_x, v_y; /* J */
+    vfloat u_d, v_d;           /* the motion for each unit of disparity */
+    vfloat area;               /* det J */
+    vint seen;                 /* in the source's frame, from the front */
+} Warp;
+
+KERNEL Vector project(const Projection *p, vfloat a, vfloat b, vfloat c, vfloat d)
+{
+    Vector h = {p->row[0][0] * a + p->row[0][1] * b + p->row[0][2] * c + p->row[0][3] * d,
+                p->row[1][0] * a + p->row[1][1] * b + p->row[1][2] * c + p->row[1][3] * d,
+                p->row[2][0] * a + p->row[2][1] * b + p->row[2][2] * c + p->row[2][3] * d};
+    return h;
+}
+
+KERNEL Warp warp_of(const Source *source, vfloat x, vfloat y, Plane plane)
+{
+    const float(*p)[4] = source->forward.row;
+    Vector h = project(&source->forward, x, y, splat(1), plane.disparity);
+    vfloat scale = 1.0F / h.z;
+    Warp w;
+    w.u = h.x * scale;
+    w.v = h.y * scale;
+    w.u_d = (p[0][3] - w.u * p[2][3]) * scale;
+    w.v_d = (p[1][3] - w.v * p[2][3]) * scale;
+    w.u_x = (p[0][0] - w.u * p[2][0]) * scale + plane.slope_x * w.u_d;
+    w.u_y = (p[0][1] - w.u * p[2][1]) * scale + plane.slope_y * w.u_d;
+    w.v_x = (p[1][0] - w.v * p[2][0]) * scale + plane.slope_x * w.v_d;
+    w.v_y = (p[1][1] - w.v * p[2][1]) * scale + plane.slope_y * w.v_d;
+    w.area = w.u_x * w.v_y - w.u_y * w.v_x;
+    w.seen = (h.z > 0.0F) & (w.area > 0.01F) & (w.u > -0.5F) & (w.v > -0.5F) &
+             (w.u < (float)source->texture.width - 0.5F) &
+             (w.v < (float)source->texture.height - 0.5F);
+    return w;
+}
+
+typedef struct {
+    vfloat sine_alpha; /* 1 from a right angle on */
+    vfloat cosine_kappa;
+} Angles;
+
+KERNEL Angles angles_of(const Source *source, Vector ray, vfloat disparity, Vector normal)
+{
+    Vector from_point = {source->centre[0] * disparity - ray.x,
+                         source->centre[1] * disparity - ray.y,
+                         source->centre[2] * disparity - 1.0F};
+    Vector s = unit(from_point);
+    Vector cross = {s.y - s.z * ray.y, s.z * ray.x - s.x, s.x * ray.y - s.y * ray.x};
+    Angles angles = {choose(dot(s, ray) < 0.0F, root(dot(cross, cross) / dot(ray, ray)), splat(1)),
+                     dot(s, normal)};
+    return angles;
+}
+
+KERNEL vfloat area_ratio(const Warp *warp)
+{
+    return minimum(warp->area, 1.0F / warp->area);
+}
+
+/* The product of the three priors; 0 where the source cannot see the point. */
+KERNEL vfloat source_prior(const Model *model, const Warp *warp, Angles angles)
+{
+    if (!model->priors)
+        return where(warp->seen, splat(1));
+    vfloat shortfall = maximum(1.0F - angles.sine_alpha * (1 / model->full_angle), splat(0));
+    vfloat c = 1.0F - angles.cosine_kappa;
+    vfloat kappa_squared = c * (2.0F + c * (1.0F / 3 + c * (0.0805F + c * 0.0535F)));
+    vfloat incidence = exp_minus(maximum(kappa_squared, splat(0)) *
+                                 (0.5F / (model->sigma_incident * model->sigma_incident)));
+    return where(warp->seen, (1.0F - shortfall * shortfall) * area_ratio(warp) * incidence);
+}
+
+/* What a source's depth map holds where a pixel appears in it. */
+typedef struct {
+    vfloat u, v; /* the centre of the nearest pixel */
+    vfloat depth;
+    vint known;
+} Sighting;
+
+KERNEL Sighting sighting_of(const Problem *problem, const Source *source, const Warp *warp,
+                            vint active)
+{
+    vint seen = active & warp->seen;
+    float scale = source->depth_scale;
+    vint u = to_int(where(seen, (warp->u + 0.5F) * scale)),
+         v = to_int(where(seen, (warp->v + 0.5F) * scale));
+    vint column = problem->transposed ? v : u, row = problem->transposed ? u : v;
+    seen &= (column < source->depth_width) & (row < source->depth_height);
+    Sighting s = {
+        (to_float(u) + 0.5F) * (1 / scale) - 0.5F, (to_float(v) + 0.5F) * (1 / scale) - 0.5F,
+        gather(source->depth, choose_int(seen, row * source->depth_width + column, splat_int(0))),
+        seen};
+    s.known &= (s.depth > 0.0F) & (s.depth < INFINITY);
+    return s;
+}
+
+/* The reference's (x, y, d) of a source's point. */
+KERNEL Vector sent_back(const Source *source, vfloat u, vfloat v, vfloat depth)
+{
+    Vector h = project(&source->backward, u * depth, v * depth, depth, splat(1));
+    Vector point = {h.x, h.y, splat(1)};
+    return scaled(point, 1.0F / h.z);
+}
+
+/* psi, at most `limit`. */
+KERNEL vfloat round_trip_error(const Source *source, vfloat x, vfloat y, const Warp *warp,
+                               Sighting sighting, float limit)
+{
+    Vector back = sent_back(source, warp->u, warp->v, sighting.depth);
+    vfloat error = root(square(back.x - x) + square(back.y - y));
+    return choose(sighting.known & (back.z > 0.0F), minimum(error, splat(limit)), splat(limit));
+}
+
+/* The change of disparity that would put the plane through the source's point. */
+KERNEL vfloat sighted_offset(const Source *source, vfloat x, vfloat y, Plane plane,
+                             Sighting sighting)
+{
+    Vector back = sent_back(source, sighting.u, sighting.v, sighting.depth);
+    return back.z - plane_moved(plane, back.x - x, back.y - y).disparity;
+}

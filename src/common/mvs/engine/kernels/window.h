@@ -1,0 +1,143 @@
+/* Bilaterally weighted normalised cross-correlation of a reference window r and a source window s.
+ *
+ *   w_i  ~  exp(-(g_i - g)^2 / 2 sigma_g^2 - |x_i - x|^2 / 2 sigma_x^2),   sum of w_i = 1,
+ *   rho  =  (cov_w(r, s) + e) / sqrt((var_w(r) + e) (var_w(s) + e)),       cost = 1 - rho.
+ *
+ * The noise e makes one plain window match another, whatever the plane.
+ *
+ * Moving the source window by t, measured in the reference's pixels, changes s by about grad r . t.
+ * With g the part of grad r that correlates with neither 1 nor r, the cost then has the gradient
+ * cov_w(g, s) / sqrt(var r var s) and the Hessian cov_w(g, g) / var r in t. They give a Newton step
+ * in disparity for two more sums a window. */
+#pragma once
+
+#include "mvs/engine/kernels/warp.h"
+
+/* Arrays of side x side values, which the kernel provides. */
+typedef struct {
+    vfloat *weight, *value, *gradient_x, *gradient_y;
+    vfloat *samples; /* room for a source's window */
+} WindowArrays;
+
+/* Means and covariances under the weights, which are stored without being divided by their sum. */
+typedef struct {
+    WindowArrays arrays;
+    vfloat normaliser, mean, variance;
+    vfloat mean_x, mean_y;   /* of the gradient */
+    vfloat along_x, along_y; /* its regression on r */
+    vfloat xx, xy, yy;       /* the Hessian */
+} Window;
+
+KERNEL void window_load(const Problem *problem, int x, int y, int side, WindowArrays arrays)
+{
+    const Model *model = &problem->model;
+    float per_grey = 0.5F / (model->sigma_grey * model->sigma_grey);
+    float per_space = 0.5F / (model->sigma_space * model->sigma_space);
+    vfloat centre = guide_of(load_int(problem->reference + grid_at(problem->grid, x, y)));
+    UNROLL_ON_GPU
+    for (int row = 0; row < side; row++) {
+        UNROLL
+        for (int column = 0; column < side; column++) {
+            int dx = (column - side / 2) * model->window_step,
+                dy = (row - side / 2) * model->window_step;
+            int i = row * side + column;
+            vint pixel = load_int(problem->reference + grid_near(problem->grid, x + dx, y + dy));
+            vfloat distance = square(guide_of(pixel) - centre) * per_grey +
+                              (float)(dx * dx + dy * dy) * per_space;
+            arrays.weight[i] = where(in_grid(problem->grid, x + dx, y + dy), exp_minus(distance));
+            arrays.value[i] = to_float(signed_byte(pixel, 1));
+            arrays.gradient_x[i] = to_float(signed_byte(pixel, 2));
+            arrays.gradient_y[i] = to_float(signed_byte(pixel, 3));
+        }
+    }
+}
+
+KERNEL Window window_of(const Problem *problem, int x, int y, int side, WindowArrays arrays)
+{
+    vfloat zero = splat(0), sum = zero, r = zero, rr = zero, gx = zero, gy = zero;
+    vfloat rx = zero, ry = zero, xx = zero, xy = zero, yy = zero;
+    window_load(problem, x, y, side, arrays);
+    UNROLL_ON_GPU
+    for (int i = 0; i < side * side; i++) {
+        vfloat w = arrays.weight[i], value = arrays.value[i];
+        vfloat wx = w * arrays.gradient_x[i], wy = w * arrays.gradient_y[i];
+        sum += w, r += w * value, rr += w * value * value;
+        gx += wx, gy += wy, rx += wx * value, ry += wy * value;
+        xx += wx * arrays.gradient_x[i], xy += wx * arrays.gradient_y[i],
+            yy += wy * arrays.gradient_y[i];
+    }
+    Window w;
+    vfloat n = w.normaliser = 1.0F / maximum(sum, splat(0.5F));
+    w.arrays = arrays;
+    w.mean = r * n, w.mean_x = gx * n, w.mean_y = gy * n;
+    w.variance = maximum(rr * n - w.mean * w.mean, zero) + problem->model.noise;
+    vfloat inverse = 1.0F / w.variance;
+    rx = rx * n - w.mean * w.mean_x, ry = ry * n - w.mean * w.mean_y;
+    w.along_x = rx * inverse, w.along_y = ry * inverse;
+    w.xx = (xx * n - w.mean_x * w.mean_x - rx * w.along_x) * inverse;
+    w.xy = (xy * n - w.mean_x * w.mean_y - rx * w.along_y) * inverse;
+    w.yy = (yy * n - w.mean_y * w.mean_y - ry * w.along_y) * inverse;
+    return w;
+}
+
+typedef struct {
+    vint valid;
+    vfloat cost;             /* 2 where not valid */
+    vfloat correlation;      /* rho without the noise in its numerator */
+    vfloat slope, curvature; /* of the cost in disparity, if asked for */
+} Match;
+
+/* Gives the lanes in which the whole window can be sampled. */
+KERNEL vint sample_source(const Problem *problem, const Source *source, const Warp *warp, int side,
+                          vint active, vfloat *samples)
+{
+    float step = (float)problem->model.window_step,
+          limit = (TEXTURE_REACH - 0.5F) * 2 / (float)(side - 1);
+    SampleGrid grid = {warp->u,          warp->v,          warp->u_x * step,
+                       warp->v_x * step, warp->u_y * step, warp->v_y * step};
+    active &= warp->seen & (absolute(grid.u_across) + absolute(grid.u_down) < limit) &
+              (absolute(grid.v_across) + absolute(grid.v_down) < limit);
+    if (any(active))
+        sample_window(&source->texture, &grid, side, active, samples);
+    return active;
+}
+
+KERNEL void add_derivatives(Match *match, const Window *w, const Warp *warp, vfloat with_x,
+                            vfloat with_y)
+{
+    vfloat per_area = 1.0F / warp->area;
+    vfloat tx = (warp->v_y * warp->u_d - warp->u_y * warp->v_d) * per_area;
+    vfloat ty = (warp->u_x * warp->v_d - warp->v_x * warp->u_d) * per_area;
+    match->slope = where(match->valid, with_x * tx + with_y * ty);
+    match->curvature =
+        where(match->valid,
+              maximum(w->xx * tx * tx + 2.0F * w->xy * tx * ty + w->yy * ty * ty, splat(0)));
+}
+
+KERNEL Match match_window(const Problem *problem, const Window *w, const Source *source,
+                          const Warp *warp, int side, vint active, bool derivatives)
+{
+    vfloat zero = splat(0), s = zero, ss = zero, rs = zero, xs = zero, ys = zero;
+    Match match = {sample_source(problem, source, warp, side, active, w->arrays.samples), splat(2),
+                   zero, zero, zero};
+    if (!any(match.valid))
+        return match;
+    UNROLL_WHOLE
+    for (int i = 0; i < side * side; i++) {
+        vfloat weighted = w->arrays.weight[i] * w->arrays.samples[i];
+        s += weighted, ss += weighted * w->arrays.samples[i], rs += weighted * w->arrays.value[i];
+        if (derivatives)
+            xs += weighted * w->arrays.gradient_x[i], ys += weighted * w->arrays.gradient_y[i];
+    }
+    float noise = problem->model.noise;
+    vfloat n = w->normaliser * SAMPLE_UNIT, mean = s * n, covariance = rs * n - mean * w->mean;
+    vfloat scale =
+        inverse_root(w->variance * (maximum(ss * n * SAMPLE_UNIT - mean * mean, zero) + noise));
+    match.correlation = where(match.valid, covariance * scale);
+    match.cost = choose(match.valid, 1.0F - (covariance + noise) * scale, match.cost);
+    if (derivatives)
+        add_derivatives(&match, w, warp,
+                        (xs * n - mean * w->mean_x - covariance * w->along_x) * scale,
+                        (ys * n - mean * w->mean_y - covariance * w->along_y) * scale);
+    return match;
+}

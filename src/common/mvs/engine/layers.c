@@ -1,0 +1,92 @@
+#include "mvs/engine/layers.h"
+
+#include "mvs/engine/transfer.h"
+
+static bool read_if_present(const View *view, Layer layer, Raster *raster)
+{
+    *raster = (Raster){0};
+    return !view_has(view, layer) || view_read(view, layer, raster);
+}
+
+/* Gives NULL for a layer that is absent, or after a failure. */
+static void *upload_layer(const Backend *backend, const View *view, Layer layer, bool *ok)
+{
+    Raster raster = {0};
+    *ok = *ok && (layer == LAYER_DEPTH ? view_read : read_if_present)(view, layer, &raster);
+    void *memory = upload_raster(backend, &raster);
+    raster_free(&raster);
+    return memory;
+}
+
+static bool load_pyramid(const Backend *backend, const View *view, const Settings *settings,
+                         Pyramid *pyramid)
+{
+    Raster image, mask = {0};
+    bool ok = view_read(view, LAYER_IMAGE, &image) && read_if_present(view, LAYER_MASK, &mask);
+    if (ok)
+        *pyramid = pyramid_build(backend, settings, &image, &mask);
+    raster_free(&image);
+    raster_free(&mask);
+    return ok;
+}
+
+bool frame_load(const Backend *backend, const View *view, const Settings *settings, bool with_depth,
+                Frame *frame)
+{
+    *frame = (Frame){.camera = view->camera};
+    bool ok = !settings || load_pyramid(backend, view, settings, &frame->pyramid);
+    if (with_depth)
+        frame->depth = upload_layer(backend, view, LAYER_DEPTH, &ok);
+    return (backend->finish() || fail_in_view(view)) && ok;
+}
+
+void frame_free(const Backend *backend, Frame *frame)
+{
+    pyramid_free(backend, &frame->pyramid);
+    backend->release(frame->depth);
+}
+
+bool maps_load(const Backend *backend, const View *view, Maps *maps)
+{
+    bool ok = true;
+    maps->depth = upload_layer(backend, view, LAYER_DEPTH, &ok);
+    maps->normal = upload_layer(backend, view, LAYER_NORMAL, &ok);
+    maps->visibility = upload_layer(backend, view, LAYER_VISIBILITY, &ok);
+    maps->confidence = upload_layer(backend, view, LAYER_CONFIDENCE, &ok);
+    return ok;
+}
+
+static void store_layer(const Backend *backend, const View *view, Layer layer, const void *memory,
+                        Record *record)
+{
+    if (!memory) {
+        record_remove(record, layer_keys[layer]);
+        return;
+    }
+    Raster shape = layer_shape(view, layer);
+    Raster raster = raster_new(shape.width, shape.height, shape.channels, shape.type);
+    backend->download(raster.data, memory, raster_bytes(&raster));
+    record_set_raster(record, layer_keys[layer], &raster, TIFF_PLAIN);
+    raster_free(&raster);
+}
+
+void maps_store(const Backend *backend, const View *view, const Maps *maps, Record *record)
+{
+    store_layer(backend, view, LAYER_DEPTH, maps->depth, record);
+    store_layer(backend, view, LAYER_NORMAL, maps->normal, record);
+    store_layer(backend, view, LAYER_SUPPORT, maps->support, record);
+    if (maps->support)
+        return; /* the filter changes no more */
+    store_layer(backend, view, LAYER_VISIBILITY, maps->visibility, record);
+    store_layer(backend, view, LAYER_CONFIDENCE, maps->confidence, record);
+}
+
+void maps_store_empty(const View *view, Record *record)
+{
+    for (Layer layer = LAYER_DEPTH; layer < LAYERS; layer++) {
+        Raster shape = layer_shape(view, layer);
+        Raster raster = raster_zeroed(shape.width, shape.height, shape.channels, shape.type);
+        record_set_raster(record, layer_keys[layer], &raster, TIFF_COMPRESSED);
+        raster_free(&raster);
+    }
+}

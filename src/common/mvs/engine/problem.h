@@ -1,0 +1,25 @@
+/* From posed cameras, in double precision, to the geometry that the kernels use. */
+#pragma once
+
+#include "mvs/engine/pyramid.h"
+#include "mvs/pinhole.h"
+
+/* A view in a back end's memory. A stage fills what it needs. */
+typedef struct {
+    Pinhole camera;
+    Pyramid pyramid;
+    float *depth;
+} Frame;
+
+typedef struct {
+    const Backend *backend;
+    const Settings *settings;
+    const Frame *reference, *sources[KERNEL_SOURCES];
+    int source_count;
+    double near, far;
+    bool bounded;
+    uint64_t seed;
+} Task;
+
+/* All but the reference's arrays. */
+Problem problem_of(const Task *task, int level, bool transposed);

@@ -1,0 +1,263 @@
+/* Runs the settings' schedules of kernels on one view. */
+#include "mvs/engine/solver.h"
+
+#include "base/random.h"
+#include "mvs/engine/transfer.h"
+
+enum { SURFACE_LAYERS = 4 };
+
+typedef struct {
+    const Task *task;
+    const Backend *backend;
+    int level;
+    Problem problem;
+    int32_t *references[2]; /* upright and transposed, each made when first needed */
+    float *surface, *spare;
+    Random random;
+    int sweeps, surveys, planned_surveys;
+} Solver;
+
+/* Transposing the layers swaps the slopes. */
+static Surface surface_in(float *layers, const Problem *problem)
+{
+    size_t size = (size_t)problem->grid.pitch * problem->grid.height;
+    return (Surface){layers, layers + (problem->transposed ? 2 : 1) * size,
+                     layers + (problem->transposed ? 1 : 2) * size, layers + 3 * size};
+}
+
+static float *new_surface(const Solver *solver)
+{
+    return allocate_layers(solver->backend, solver->problem.grid, SURFACE_LAYERS, sizeof(float));
+}
+
+static uint8_t *new_source_layers(const Solver *solver)
+{
+    return allocate_layers(solver->backend, solver->problem.grid, solver->task->source_count, 1);
+}
+
+/* Gives the old problem, whose layers the caller releases. */
+static Problem change_problem(Solver *solver, int level, bool transposed)
+{
+    Problem old = solver->problem;
+    const Level *image = &solver->task->reference->pyramid.levels[level];
+    solver->backend->release(solver->spare);
+    solver->spare = NULL;
+    solver->level = level;
+    solver->problem = problem_of(solver->task, level, transposed);
+    if (!solver->references[transposed])
+        solver->references[transposed] = pack_level(solver->backend, image, transposed);
+    solver->problem.reference = solver->references[transposed];
+    return old;
+}
+
+static void *transpose_and_release(const Backend *backend, void *from, Grid grid, int layers,
+                                   size_t size)
+{
+    void *to = transpose_layers(backend, from, grid, layers, size);
+    backend->release(from);
+    return to;
+}
+
+static void orient(Solver *solver, bool transposed)
+{
+    if (solver->problem.transposed == transposed)
+        return;
+    const Backend *backend = solver->backend;
+    Problem old = change_problem(solver, solver->level, transposed);
+    solver->problem.visibility =
+        transpose_and_release(backend, old.visibility, old.grid, old.source_count, 1);
+    solver->problem.prior =
+        transpose_and_release(backend, old.prior, old.grid, old.source_count, 1);
+    solver->surface =
+        transpose_and_release(backend, solver->surface, old.grid, SURFACE_LAYERS, sizeof(float));
+}
+
+static uint8_t *enlarge_and_release(const Solver *solver, uint8_t *from, Grid grid)
+{
+    CopyArguments arguments = {grid, solver->problem.grid, from, new_source_layers(solver)};
+    run_on_grid(solver->backend, RUN_enlarge_bytes, &arguments, arguments.to_grid,
+                solver->task->source_count);
+    solver->backend->release(from);
+    return arguments.to;
+}
+
+static void descend(Solver *solver)
+{
+    orient(solver, false);
+    int32_t *coarse_reference = solver->references[0];
+    float *coarse = solver->surface;
+    solver->backend->release(solver->references[1]);
+    solver->references[0] = solver->references[1] = NULL;
+    Problem old = change_problem(solver, solver->level - 1, false), *new = &solver->problem;
+    new->visibility = enlarge_and_release(solver, old.visibility, old.grid);
+    new->prior = enlarge_and_release(solver, old.prior, old.grid);
+    solver->surface = new_surface(solver);
+    EnlargeArguments arguments = {old.grid,
+                                  new->grid,
+                                  surface_in(coarse, &old),
+                                  surface_in(solver->surface, new),
+                                  old.reference,
+                                  new->reference,
+                                  new->model};
+    run_on_grid(solver->backend, RUN_enlarge_surface, &arguments, new->grid, 1);
+    solver->backend->release(coarse);
+    solver->backend->release(coarse_reference);
+}
+
+/* Makes the spare surface the present one, for a kernel to fill from the other. */
+static void swap_surfaces(Solver *solver, Surface *from, Surface *to)
+{
+    float *present = solver->surface;
+    solver->surface = solver->spare ? solver->spare : new_surface(solver);
+    solver->spare = present;
+    *from = surface_in(present, &solver->problem);
+    *to = surface_in(solver->surface, &solver->problem);
+}
+
+static void sweep(Solver *solver, Step step, uint8_t *costs)
+{
+    const Problem *problem = &solver->problem;
+    int segment = step.tries & TRY_PREVIOUS ? solver->task->settings->segment : 1;
+    SweepArguments arguments = {.problem = *problem,
+                                .costs = costs,
+                                .step = step,
+                                .segment = segment,
+                                .shift = random_below(&solver->random, segment),
+                                .perturbation = exp2f(-0.25F * (float)solver->sweeps),
+                                .seed = (uint32_t)random_bits(&solver->random)};
+    solver->sweeps += step.tries != 0;
+    swap_surfaces(solver, &arguments.from, &arguments.to);
+    solver->backend->run(
+        problem->model.window_side == WIDE_WINDOW ? RUN_sweep_wide : RUN_sweep_narrow, &arguments,
+        (Launch){problem->grid.width, problem->grid.height + arguments.shift, segment});
+}
+
+static void survey(Solver *solver, Step step)
+{
+    const Problem *problem = &solver->problem;
+    uint8_t *costs = new_source_layers(solver);
+    float progress = (float)solver->surveys++ / (float)solver->planned_surveys;
+    InferArguments arguments = {problem->grid, costs, problem->visibility, problem->model,
+                                0.5F + 0.5F * problem->model.persistence * progress};
+    int stretches = (problem->grid.height + CHAIN_ROWS - 1) / CHAIN_ROWS;
+    sweep(solver, step, costs);
+    solver->backend->run(RUN_infer_visibility, &arguments,
+                         (Launch){problem->grid.width, stretches * problem->source_count, 1});
+    solver->backend->release(costs);
+}
+
+static void smooth(Solver *solver, int stride)
+{
+    const Problem *problem = &solver->problem;
+    SmoothArguments arguments = {problem->grid, problem->reference, .model = problem->model,
+                                 .stride = stride};
+    swap_surfaces(solver, &arguments.from, &arguments.to);
+    run_on_grid(solver->backend, RUN_smooth_surface, &arguments, problem->grid, 1);
+}
+
+static void take_step(Solver *solver, Step step)
+{
+    if (step.action == STEP_SMOOTH) {
+        smooth(solver, step.reach);
+        return;
+    }
+    orient(solver, is_sideways(step));
+    if (step.action == STEP_SURVEY)
+        survey(solver, step);
+    else
+        sweep(solver, step, NULL);
+}
+
+static void follow(Solver *solver, Schedule schedule)
+{
+    for (int round = 0; round < schedule.rounds; round++)
+        for (const Step *step = schedule.steps; step->action != STEP_END; step++)
+            take_step(solver, *step);
+}
+
+static Solver solver_start(const Task *task, int level)
+{
+    Solver solver = {.task = task, .backend = task->backend, .random = {task->seed}};
+    for (int i = 0; i <= level; i++)
+        solver.planned_surveys += count_surveys(level_schedule(task->settings, i, level + 1));
+    change_problem(&solver, level, false);
+    solver.problem.visibility = new_source_layers(&solver);
+    solver.problem.prior = new_source_layers(&solver);
+    solver.surface = new_surface(&solver);
+    return solver;
+}
+
+static void solver_finish(Solver *solver, Maps *maps)
+{
+    const Backend *backend = solver->backend;
+    orient(solver, false);
+    const Problem *problem = &solver->problem;
+    size_t pixels = (size_t)problem->grid.width * problem->grid.height;
+    backend->release(solver->spare);
+    backend->release(problem->prior);
+    maps->depth = backend->allocate(pixels * sizeof(float));
+    maps->normal = backend->allocate(pixels * 3);
+    maps->visibility = backend->allocate(pixels * maps->visibility_channels);
+    maps->confidence = backend->allocate(pixels);
+    MapArguments arguments = {*problem, surface_in(solver->surface, problem), *maps};
+    run_on_grid(backend, RUN_write_maps, &arguments, problem->grid, 1);
+    backend->release(solver->surface);
+    backend->release(problem->visibility);
+    backend->release(solver->references[0]);
+    backend->release(solver->references[1]);
+}
+
+void solve_from_scratch(const Task *task, Maps *maps)
+{
+    int levels = task->reference->pyramid.count;
+    Solver solver = solver_start(task, levels - 1);
+    StartArguments arguments = {solver.problem, surface_in(solver.surface, &solver.problem),
+                                (uint32_t)random_bits(&solver.random)};
+    run_on_grid(task->backend, RUN_start_at_random, &arguments, solver.problem.grid, 1);
+    follow(&solver, level_schedule(task->settings, solver.level, levels));
+    while (solver.level > 0) {
+        descend(&solver);
+        follow(&solver, level_schedule(task->settings, solver.level, levels));
+    }
+    solver_finish(&solver, maps);
+}
+
+static void complete_normals(const Task *task, Maps *maps)
+{
+    const Pinhole *camera = &task->reference->camera;
+    if (maps->normal)
+        return;
+    maps->normal = task->backend->allocate((size_t)camera->width * camera->height * 3);
+    MapArguments arguments = {.problem = problem_of(task, 0, false), .maps = *maps};
+    run_on_grid(task->backend, RUN_estimate_normals, &arguments, arguments.problem.grid, 1);
+}
+
+void solve_from_maps(const Task *task, Maps *maps)
+{
+    complete_normals(task, maps);
+    Solver solver = solver_start(task, 0);
+    MapArguments arguments = {solver.problem, surface_in(solver.surface, &solver.problem), *maps};
+    run_on_grid(task->backend, RUN_start_from_maps, &arguments, solver.problem.grid, 1);
+    maps_release(task->backend, maps);
+    solver.sweeps = task->settings->earlier_sweeps;
+    follow(&solver, level_schedule(task->settings, 0, 1));
+    solver_finish(&solver, maps);
+}
+
+void filter_maps(const Task *task, Maps *maps)
+{
+    const Pinhole *camera = &task->reference->camera;
+    complete_normals(task, maps);
+    maps->support = task->backend->allocate((size_t)camera->width * camera->height);
+    MapArguments arguments = {.problem = problem_of(task, 0, false), .maps = *maps};
+    run_on_grid(task->backend, RUN_count_support, &arguments, arguments.problem.grid, 1);
+}
+
+void maps_release(const Backend *backend, Maps *maps)
+{
+    void *layers[] = {maps->depth, maps->normal, maps->visibility, maps->confidence, maps->support};
+    for (size_t i = 0; i < sizeof layers / sizeof *layers; i++)
+        backend->release(layers[i]);
+    maps->depth = NULL;
+    maps->normal = maps->visibility = maps->confidence = maps->support = NULL;
+}

@@ -1,0 +1,8 @@
+/* Fusion: one cloud from the filtered maps of all views. */
+#pragma once
+
+#include "mvs/fuse/cloud.h"
+#include "mvs/scene.h"
+
+/* A cloud with no point is a failure, which says why. */
+bool fuse_scene(const Scene *scene, const CommonOptions *options, Cloud *cloud);

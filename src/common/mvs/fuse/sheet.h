@@ -1,0 +1,44 @@
+/* A view as fusion sees it: its filtered maps, and which pixels a point has claimed. */
+#pragma once
+
+#include "mvs/view.h"
+
+typedef struct {
+    const View *view;
+    Raster depth, normal, image;
+    Raster claimed; /* a bit for each pixel; each row starts on a byte */
+} Sheet;
+
+/* Leaves all pixels unclaimed. Free it even if this fails. */
+bool sheet_read(Sheet *sheet, const View *view);
+void sheet_free(Sheet *sheet);
+
+static inline size_t claims_bytes(const Pinhole *camera)
+{
+    return (size_t)(camera->width + 7) / 8 * camera->height;
+}
+
+static inline void sheet_claim(Sheet *sheet, int x, int y)
+{
+    sheet->claimed.u8[(size_t)y * sheet->claimed.width + x / 8] |= 1 << x % 8;
+}
+
+/* The depth of a pixel that may still join a point, else 0. */
+static inline float sheet_free_depth(const Sheet *sheet, int x, int y)
+{
+    float depth = sheet->depth.f32[(size_t)y * sheet->depth.width + x];
+    bool claimed = sheet->claimed.u8[(size_t)y * sheet->claimed.width + x / 8] >> x % 8 & 1;
+    return !claimed && depth > 0 && depth < INFINITY ? depth : 0;
+}
+
+static inline Vec3 sheet_normal(const Sheet *sheet, size_t pixel)
+{
+    const int8_t *normal = sheet->normal.i8 + 3 * pixel;
+    return vec_scale((Vec3){normal[0], normal[1], normal[2]}, 1.0 / 127);
+}
+
+static inline uint8_t sheet_colour(const Sheet *sheet, size_t pixel, int channel)
+{
+    size_t at = sheet->image.channels == 1 ? pixel : 3 * pixel + channel;
+    return sheet->image.type == SAMPLE_U8 ? sheet->image.u8[at] : sheet->image.u16[at] >> 8;
+}
