@@ -67,7 +67,7 @@ static int open_destination(Output *output, const char *path)
     return output->path ? open_temporary(output, exists ? &status : NULL) : -1;
 }
 
-bool output_open(Output *output, const char *path)
+bool output_open_text(Output *output, const char *path)
 {
     *output =
         (Output){.name = format_text("%s", is_standard_stream(path) ? "standard output" : path)};
@@ -75,10 +75,15 @@ bool output_open(Output *output, const char *path)
     if (descriptor < 0)
         return output_close(output, fail_errno("cannot write %s", output->name));
     output->file = allocated(fdopen(descriptor, "wb"));
-    if (isatty(descriptor))
-        return output_close(output, fail("the output is binary: send it to a pipe or a file"));
     fcntl(descriptor, F_SETPIPE_SZ, PIPE_BYTES); /* fewer wake-ups, if it is a pipe */
     return true;
+}
+
+bool output_open(Output *output, const char *path)
+{
+    return output_open_text(output, path) &&
+           (!isatty(fileno(output->file)) ||
+            output_close(output, fail("the output is binary: send it to a pipe or a file")));
 }
 
 bool output_write(Output *output, const void *bytes, size_t size)

@@ -14,6 +14,8 @@ typedef struct {
 
 /* NULL and "-" mean standard output. A terminal is refused, for the data are binary. */
 bool output_open(Output *output, const char *path);
+/* The same for text, which may go to a terminal. */
+bool output_open_text(Output *output, const char *path);
 bool output_write(Output *output, const void *bytes, size_t size);
 /* Keeps the file if `ok` and it was written in full, else removes it. Gives whether it was kept,
  * and leaves an earlier error's message in place. Safe on a zeroed or unopened output. */

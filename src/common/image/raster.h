@@ -53,3 +53,10 @@ static inline size_t raster_bytes(const Raster *raster)
 {
     return raster_pixels(raster) * (size_t)raster->channels * sample_bytes(raster->type);
 }
+
+/* Red, green or blue, in 8 bits, of a grey or RGB image of 8 or 16. */
+static inline uint8_t raster_colour(const Raster *image, size_t pixel, int channel)
+{
+    size_t at = image->channels == 1 ? pixel : 3 * pixel + channel;
+    return image->type == SAMPLE_U8 ? image->u8[at] : image->u16[at] >> 8;
+}

@@ -72,7 +72,7 @@ static bool add_other(Scene *scene, Record *record)
     return true;
 }
 
-static bool add_record(Scene *scene, Record *record)
+bool scene_add(Scene *scene, Record *record)
 {
     bool ok = record_is(record, "mvs-scene")  ? add_header(scene, record)
               : record_is(record, "mvs-view") ? add_view(scene, record)
@@ -86,7 +86,7 @@ bool scene_load(Scene *scene, const TextList *paths)
     Record record;
     bool ok;
     *scene = (Scene){0};
-    while ((ok = reader_next(reader, &record)) && record.count && (ok = add_record(scene, &record)))
+    while ((ok = reader_next(reader, &record)) && record.count && (ok = scene_add(scene, &record)))
         record_free(&record);
     record_free(&record);
     reader_free(reader);
@@ -114,6 +114,30 @@ bool scene_write_header(const Scene *scene, Output *output)
     for (int i = 0; ok && i < scene->other_count; i++)
         ok = record_write(&scene->others[i], output);
     return ok;
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+int *scene_model_ranks(const Scene *scene)
+{
+    int *ranks = allocate(scene->count, sizeof *ranks), count = 0;
+    int64_t *keys = allocate(scene->count, sizeof *keys);
+    for (int i = 0; i < scene->count; i++) {
+        int position = i; /* stays if the record has none */
+        record_get_int(&scene->views[i].record, "model_position", 0, MAX_VIEWS, &position);
+        ranks[i] = -1;
+        if (view_present(&scene->views[i]))
+            keys[count++] = (int64_t)position * MAX_VIEWS + i;
+    }
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (int rank = 0; rank < count; rank++)
+        ranks[keys[rank] % MAX_VIEWS] = rank;
+    free(keys);
+    return ranks;
 }
 
 Record scene_record_new(const char *id, int count, const char *const *names)

@@ -17,8 +17,13 @@ typedef struct {
 
 /* Reads whole streams; standard input if none is named. Free the scene even if this fails. */
 bool scene_load(Scene *scene, const TextList *paths);
+/* Adds one record, which it may take over, to a scene that began zeroed. */
+bool scene_add(Scene *scene, Record *record);
 void scene_free(Scene *scene);
 /* Begins a stream: the scene's record, then the records of unknown types. */
 bool scene_write_header(const Scene *scene, Output *output);
+/* Each view's index among those present, in the order of the model that they came from; or -1.
+ * COLMAP's files refer to images by it. The caller frees the list. */
+int *scene_model_ranks(const Scene *scene);
 
 Record scene_record_new(const char *id, int count, const char *const *names);

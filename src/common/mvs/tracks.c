@@ -114,6 +114,8 @@ static bool add_points(Tracks *tracks, int *count, const View *view, const Raste
         const float *p = local->f32 + 3 * i;
         if (ids->u32[i] >= MAX_TRACKS || !isfinite(p[0] + p[1] + p[2]))
             return fail("a point is not finite, or its id is not below %d", MAX_TRACKS);
+        if (i && ids->u32[i] <= ids->u32[i - 1])
+            return fail("'point_ids' do not rise");
         int id = (int)ids->u32[i];
         for (; *count <= id; ++*count) {
             tracks->positions = grow(tracks->positions, *count, sizeof(Vec3));

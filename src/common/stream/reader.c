@@ -140,7 +140,7 @@ static bool read_record(Reader *reader, Record *record)
             return false;
     reader->records++;
     record->origin = format_text("%s", reader->input.name);
-    return check_version(record);
+    return check_version(record) && record_verify(record);
 }
 
 /* Moves on to an input that has more, if there is one. */

@@ -5,6 +5,10 @@
 
 #include <msgpack.h>
 #include <string.h>
+#include <xxhash.h>
+
+#define CHECKSUM_KEY "checksum"
+enum { CHECKSUM_BYTES = 9, MSGPACK_UINT64 = 0xcf };
 
 Record record_new(const char *type)
 {
@@ -65,6 +69,13 @@ void record_remove(Record *record, const char *key)
     memmove(field, field + 1, (--record->count - index) * sizeof *field);
 }
 
+void record_remove_binary(Record *record)
+{
+    for (int i = record->count - 1; i >= 0; i--)
+        if (record->fields[i].binary)
+            record_remove(record, record->fields[i].key);
+}
+
 Record record_borrow(const Record *original)
 {
     Record record = {0};
@@ -112,12 +123,43 @@ static bool write_field(const Field *field, msgpack_packer *packer)
     return ok;
 }
 
+/* 32 bits, spelt as a uint64. A program that decodes, changes and encodes a record spells the
+ * number more briefly, which voids it; so users' filters need know nothing of it. */
+static void spell_checksum(const Record *record, uint8_t bytes[CHECKSUM_BYTES])
+{
+    XXH32_hash_t hash = 0;
+    for (const Field *field = record->fields; field < record->fields + record->count; field++) {
+        hash = XXH32(field->key, strlen(field->key), hash);
+        hash = field->binary ? hash + (uint32_t)field->value.size
+                             : XXH32(field->value.bytes, field->value.size, hash);
+    }
+    bytes[0] = MSGPACK_UINT64;
+    for (int i = 1; i < CHECKSUM_BYTES; i++)
+        bytes[i] = (uint8_t)((uint64_t)hash >> 8 * (CHECKSUM_BYTES - 1 - i));
+}
+
+bool record_verify(Record *record)
+{
+    const Field *field = record_find(record, CHECKSUM_KEY);
+    uint8_t stored[CHECKSUM_BYTES] = {0}, actual[CHECKSUM_BYTES];
+    if (field && !field->binary && field->value.size == CHECKSUM_BYTES)
+        memcpy(stored, field->value.bytes, CHECKSUM_BYTES);
+    record_remove(record, CHECKSUM_KEY);
+    spell_checksum(record, actual);
+    return stored[0] != MSGPACK_UINT64 || memcmp(stored, actual, CHECKSUM_BYTES) == 0 ||
+           fail("a record is damaged: it does not match its checksum");
+}
+
 bool record_write(const Record *record, Output *output)
 {
     msgpack_packer packer;
     msgpack_packer_init(&packer, output, pack_to_output);
-    bool ok = msgpack_pack_map(&packer, record->count) == 0;
+    uint8_t checksum[CHECKSUM_BYTES];
+    spell_checksum(record, checksum);
+    bool ok = msgpack_pack_map(&packer, record->count + 1) == 0;
     for (int i = 0; ok && i < record->count; i++)
         ok = write_field(&record->fields[i], &packer);
-    return ok && (fflush(output->file) == 0 || fail_errno("cannot write %s", output->name));
+    Field last = {.key = CHECKSUM_KEY, .value = {.size = CHECKSUM_BYTES, .bytes = checksum}};
+    return ok && write_field(&last, &packer) &&
+           (fflush(output->file) == 0 || fail_errno("cannot write %s", output->name));
 }

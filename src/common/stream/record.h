@@ -27,7 +27,10 @@ typedef struct {
 Record record_new(const char *type);
 /* Leaves it empty. Safe on an empty record. */
 void record_free(Record *record);
+/* Adds a checksum of all but the rasters' contents, which have their own. */
 bool record_write(const Record *record, Output *output);
+/* Takes that checksum out of a record that was read, and fails if it shows damage. */
+bool record_verify(Record *record);
 
 bool record_is(const Record *record, const char *type);
 const Field *record_find(const Record *record, const char *key);
@@ -63,6 +66,7 @@ void record_set_raster(Record *record, const char *key, const Raster *raster, Ti
 /* Takes over the blob. */
 void record_set_field(Record *record, const char *key, bool binary, Blob value);
 void record_remove(Record *record, const char *key);
+void record_remove_binary(Record *record);
 
 /* A record that borrows another's values, to change and write while other threads read the
  * original. Free it first. */

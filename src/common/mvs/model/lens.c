@@ -118,6 +118,14 @@ bool lens_is_pinhole(const Lens *lens)
     return family != FISHEYE && family != FISHEYE_RADIAL_FIRST && family != SPHERE;
 }
 
+Pinhole lens_pinhole(const Lens *lens)
+{
+    const double *t = lens->term;
+    const Pose origin = {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {0, 0, 0}};
+    return (Pinhole){lens->width, lens->height, t[TERM_FX], t[TERM_FY],
+                     t[TERM_CX],  t[TERM_CY],   origin};
+}
+
 static double family_scale(const Lens *lens, double r2)
 {
     const double a = lens->term[TERM_A], b = lens->term[TERM_B], r = MAX(sqrt(r2), 1e-12);

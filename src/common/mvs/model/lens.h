@@ -1,9 +1,7 @@
 /* COLMAP's camera models. Pixel (c, r) has its centre at (c + 0.5, r + 0.5). */
 #pragma once
 
-#include "base/linear.h"
-
-#include <stdbool.h>
+#include "mvs/pinhole.h"
 
 /* COLMAP's numbers for the models that we name. */
 enum {
@@ -64,6 +62,8 @@ void lens_parameters(const Lens *lens, double parameters[LENS_MAX_PARAMETERS]);
 
 bool lenses_equal(const Lens *a, const Lens *b);
 bool lens_is_pinhole(const Lens *lens);
+/* The lens without its distortion, at the origin. */
+Pinhole lens_pinhole(const Lens *lens);
 /* The pixel of a ray in the camera's frame, or NaN. The ray must point forwards, except for an
  * equirectangular camera. */
 Vec2 lens_project(const Lens *lens, Vec3 ray);

@@ -15,7 +15,8 @@ Photo *model_add_photo(Model *model, const char *name, size_t length)
     }
     model->photos = grow(model->photos, model->photo_count, sizeof *model->photos);
     Photo *photo = &model->photos[model->photo_count++];
-    *photo = (Photo){.name = format_text("%.*s", (int)length, name)};
+    *photo =
+        (Photo){.name = format_text("%.*s", (int)length, name), .position = model->photo_count - 1};
     return photo;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     char *path;
     char *mask_path, *depth_path; /* NULL for none */
     int64_t id;                   /* in the model's files */
+    int position;                 /* in the model's list, from 0 */
     Lens lens;
     Mat3 rotation; /* world to camera: x right, y down, z forwards */
     Vec3 translation;
@@ -44,9 +45,14 @@ typedef struct {
     const char *images; /* NULL for the usual places */
     const char *masks;  /* NULL for the usual places */
     const char *depths; /* NULL for none */
+    bool cameras_only;  /* the images of a COLMAP model need not exist */
 } ModelPaths;
 
 /* Reads COLMAP's, MVSNet's or nerfstudio's files. Free the model even if this fails. */
 bool model_read(const ModelPaths *paths, Model *model);
 void model_free(Model *model);
 void model_free_points(Model *model);
+
+/* The path of an image's depth map in a folder, under any usual name; or NULL. The caller frees it.
+ */
+char *find_depth_map(const char *folder, const char *name);

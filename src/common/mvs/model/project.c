@@ -54,11 +54,16 @@ static char *find_images(const ModelPaths *paths, const char *model_folder)
     return NULL;
 }
 
-static bool read_colmap(const char *folder, const char *images, Model *model)
+bool read_colmap(const char *folder, Model *model)
 {
     bool binary = holds(folder, "cameras.bin") &&
                   (holds(folder, "images.bin") || !holds(folder, "cameras.txt"));
-    if (!(binary ? read_colmap_binary : read_colmap_text)(folder, model))
+    return (binary ? read_colmap_binary : read_colmap_text)(folder, model);
+}
+
+static bool read_colmap_project(const char *folder, const char *images, Model *model)
+{
+    if (!read_colmap(folder, model))
         return false;
     for (int i = 0; i < model->photo_count; i++) {
         Photo *photo = &model->photos[i];
@@ -80,8 +85,10 @@ static bool read_folder(const ModelPaths *paths, Model *model)
                     paths->model);
     if (colmap && strcmp(colmap, paths->model) != 0 && holds(colmap, "../1"))
         report("of several models, using %s", colmap);
-    char *images = find_images(paths, colmap ? colmap : paths->model);
-    bool ok = images && (colmap ? read_colmap(colmap, images, model)
+    char *images = colmap && paths->cameras_only
+                       ? format_text(".")
+                       : find_images(paths, colmap ? colmap : paths->model);
+    bool ok = images && (colmap ? read_colmap_project(colmap, images, model)
                                 : read_mvsnet(paths->model, images, model));
     free(images);
     free(colmap);
@@ -133,18 +140,18 @@ static bool find_masks(const ModelPaths *paths, Model *model)
     return true;
 }
 
-static bool find_depth(Photo *photo, const char *folder)
+char *find_depth_map(const char *folder, const char *name)
 {
     static const char *const endings[] = {".tif", ".tiff",          ".pfm",
                                           ".png", ".geometric.bin", ".photometric.bin"};
-    const int lengths[] = {(int)strlen(photo->name), stem_length(photo->name)};
+    const int lengths[] = {(int)strlen(name), stem_length(name)};
+    char *path = NULL;
     for (int l = 0; l < COUNT_OF(lengths); l++)
         for (int e = 0; e < COUNT_OF(endings); e++)
-            if (try_file(&photo->depth_path,
-                         format_text("%s/%.*s%s", folder, lengths[l], photo->name, endings[e])))
-                return true;
-    return fail("%s holds no depth map for %s, such as %.*s.tif", folder, photo->name, lengths[1],
-                photo->name);
+            if (try_file(&path, format_text("%s/%.*s%s", folder, lengths[l], name, endings[e])))
+                return path;
+    error_set("%s holds no depth map for %s, such as %.*s.tif", folder, name, lengths[1], name);
+    return NULL;
 }
 
 bool model_read(const ModelPaths *paths, Model *model)
@@ -162,6 +169,6 @@ bool model_read(const ModelPaths *paths, Model *model)
     bool ok = json ? read_nerfstudio(json, paths->images, model) : read_folder(paths, model);
     free(json);
     for (int i = 0; ok && paths->depths && i < model->photo_count; i++)
-        ok = find_depth(&model->photos[i], paths->depths);
-    return ok && find_masks(paths, model);
+        ok = (model->photos[i].depth_path = find_depth_map(paths->depths, model->photos[i].name));
+    return ok && (paths->cameras_only || find_masks(paths, model));
 }

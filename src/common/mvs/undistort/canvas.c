@@ -79,17 +79,7 @@ static void find_sides(const Lens *lens, double sides[SIDES], double *reach)
 
 static Canvas plain_canvas(const Lens *lens)
 {
-    const double *t = lens->term;
-    return (Canvas){.camera = {lens->width,
-                               lens->height,
-                               t[TERM_FX],
-                               t[TERM_FY],
-                               t[TERM_CX],
-                               t[TERM_CY],
-                               {no_turn, {0, 0, 0}}},
-                    .lens = *lens,
-                    .reach = INFINITY,
-                    .scale = 1};
+    return (Canvas){.camera = lens_pinhole(lens), .lens = *lens, .reach = INFINITY, .scale = 1};
 }
 
 /* Gives the length of an axis, at most twice the photograph's, and moves its centre. */

@@ -142,7 +142,7 @@ static void store_rasters(const Picture *picture, const Canvas *canvas, Record *
     if (picture->mask.data || blanks)
         store(record, LAYER_MASK, warp_nearest(&warp, picture->mask.data ? &picture->mask : &all));
     if (picture->depth.data)
-        store(record, LAYER_DEPTH, warp_nearest(&warp, &picture->depth));
+        store(record, LAYER_DEPTH, warp_depth(&warp, &picture->depth));
 }
 
 static void store_suggestions(const Work *work, const Photo *photo, Record *record)
@@ -166,6 +166,7 @@ static Record make_view(const Work *work, int index, int face, const Picture *pi
                          pose_apply(&camera.pose, photo->translation)};
     Record record = view_record_new(work->id, view, work->names[view], &camera);
     view_record_advance(&record, STAGE_UNDISTORT, work->options->preset);
+    record_set_int(&record, "model_position", photo->position);
     canvas_store(canvas, &record);
     store_suggestions(work, photo, &record);
     tracks_store(&work->tracks, lists_get(&work->tracks.seen, index), &camera, &record);

@@ -39,6 +39,24 @@ static size_t sample_nearest(const Raster *from, const Spot *spots, int count, v
     return blanks;
 }
 
+static size_t sample_depth(const Raster *from, const Spot *spots, int count, void *row)
+{
+    const float largest_step = 1.04F;
+    size_t blanks = sample_nearest(from, spots, count, row);
+    for (int i = 0; i < count; i++) {
+        float x = spots[i].x - 0.5F, y = spots[i].y - 0.5F;
+        if (!(x >= 0 && y >= 0 && x < (float)(from->width - 1) && y < (float)(from->height - 1)))
+            continue;
+        const float *a = from->f32 + (size_t)y * from->width + (size_t)x, *b = a + from->width;
+        float u = x - (float)(int)x, v = y - (float)(int)y;
+        float top = a[0] + u * (a[1] - a[0]), bottom = b[0] + u * (b[1] - b[0]);
+        if (MAX(MAX(a[0], a[1]), MAX(b[0], b[1])) <
+            largest_step * MIN(MIN(a[0], a[1]), MIN(b[0], b[1])))
+            ((float *)row)[i] = top + v * (bottom - top);
+    }
+    return blanks;
+}
+
 /* Positions are rounded to 1/256 pixel, so that a 16-bit sample's sum just fits in 32 bits. */
 INLINE size_t blend_row(const Raster source, const Spot *spots, int count, void *row, int channels,
                         bool wide)
@@ -128,6 +146,12 @@ static Raster warp_with(const Warp *warp, const Raster *from, Sampler *sample, s
 Raster warp_bilinear(const Warp *warp, const Raster *from, size_t *blanks)
 {
     return warp_with(warp, from, sample_bilinear, blanks);
+}
+
+Raster warp_depth(const Warp *warp, const Raster *from)
+{
+    size_t blanks;
+    return warp_with(warp, from, sample_depth, &blanks);
 }
 
 Raster warp_nearest(const Warp *warp, const Raster *from)

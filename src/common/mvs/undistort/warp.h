@@ -18,5 +18,7 @@ int warp_step(double focal);
 
 /* For 8- and 16-bit images. Pixels that the source does not cover are 0, and are counted. */
 Raster warp_bilinear(const Warp *warp, const Raster *from, size_t *blanks);
+/* For depths, which are interpolated only where they lie on one surface. */
+Raster warp_depth(const Warp *warp, const Raster *from);
 /* For any raster. */
 Raster warp_nearest(const Warp *warp, const Raster *from);

@@ -1,0 +1,7 @@
+/* A scene as COLMAP's binary model, with a PINHOLE camera for each view. */
+#pragma once
+
+#include "mvs/scene.h"
+
+/* The folder must not exist. It appears once its three files are whole. */
+bool sparse_write(const char *folder, const Scene *scene);
