@@ -67,14 +67,9 @@ static void *make_frame(void *context, int index)
     return NULL;
 }
 
-static Preset preset_of(const Work *work, const View *view)
-{
-    return work->options->preset == PRESET_INHERIT ? view->preset : work->options->preset;
-}
-
 static Variant *variant_of(Work *work, const View *view)
 {
-    return &work->variants[preset_of(work, view) * (WITHOUT_ALL + 1) + (without | view->without)];
+    return &work->variants[view_preset(view, work->options->preset) * (WITHOUT_ALL + 1) + (without | view->without)];
 }
 
 static void prepare_variant(Work *work, const View *view)
@@ -84,7 +79,7 @@ static void prepare_variant(Work *work, const View *view)
         return;
     unsigned parts = without | view->without;
     variant->work = work;
-    variant->settings = settings_for(preset_of(work, view), parts, work->stage != STAGE_PATCHMATCH);
+    variant->settings = settings_for(view_preset(view, work->options->preset), parts, work->stage != STAGE_PATCHMATCH);
     variant->geometric = work->stage != STAGE_PATCHMATCH && !(parts & WITHOUT_GEOMETRIC);
     variant->frames = cache_new((CachePolicy){work->scene.count, work->backend.spare_views, variant,
                                               make_frame, destroy_frame});

@@ -35,6 +35,12 @@ static inline bool view_present(const View *view)
     return view->record.count > 0;
 }
 
+/* An option overrides the preset that the stream carries. */
+static inline Preset view_preset(const View *view, Preset option)
+{
+    return option == PRESET_INHERIT ? view->preset : option;
+}
+
 /* Fills the view's members, except its name and record, from view `index` of `count`. */
 bool view_parse(View *view, const Record *record, int index, int count);
 

@@ -75,7 +75,7 @@ static Settings default_settings(bool refining)
                    .t = {0.98F, 0.02F, 3,    20, 0.1F,  0.7F,  0.3F, 0.5F,  1,     0.1F, 0.5F,
                          0.1F,  3,     0.3F, 12, 0.02F, 0.3F,  1,    0.2F,  0.05F, 0.1F, 0.01F,
                          1,     0.3F,  2,    4,  0.25F, 0.01F, 1000, 0.25F, 0.01F}};
-    return (Settings){model,
+    return (Settings){model, {0.01, 2, 0, 2, 1},
                       .max_sources = 8,
                       .coarsest_side = 200,
                       .segment = 24,

@@ -69,8 +69,19 @@ typedef struct {
     int rounds;
 } Schedule;
 
+/* See fuse/clusters.c. */
+typedef struct {
+    double depth_tolerance; /* relative */
+    double max_error;       /* of the reprojection, in pixels */
+    double min_cosine;      /* between the normals */
+    double
+        max_coarseness; /* a seed gives way to a pixel that is this much smaller on the surface */
+    int min_members;
+} FusionRules;
+
 typedef struct {
     Model model;
+    FusionRules fusion;
     int max_sources;
     int coarsest_side;  /* the pyramid starts where the longer side is at most this */
     int segment;        /* the rows that a sweep propagates along at a stretch */

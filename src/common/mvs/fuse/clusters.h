@@ -1,20 +1,12 @@
 /* The clusters that grow from the unclaimed pixels of one view, its seeds. */
 #pragma once
 
+#include "mvs/engine/settings.h"
 #include "mvs/fuse/cloud.h"
 #include "mvs/fuse/sheet.h"
 
 /* The views that can add to a view's clusters. */
 enum { MAX_NEIGHBOURS = 30 };
-
-typedef struct {
-    double depth_tolerance; /* relative */
-    double max_error;       /* of the reprojection, in pixels */
-    double min_cosine;      /* between the normals */
-    double
-        max_coarseness; /* a seed gives way to a pixel that is this much smaller on the surface */
-    int min_members;
-} FusionRules;
 
 typedef struct Clusters Clusters;
 

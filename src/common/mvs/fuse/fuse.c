@@ -25,9 +25,9 @@ typedef struct {
 
 static FusionRules rules_for(const Fusion *fusion, const View *view)
 {
-    if ((fusion->preset == PRESET_INHERIT ? view->preset : fusion->preset) == PRESET_PAPER)
-        return (FusionRules){0.01, 2, cos(RADIANS(10)), INFINITY, MIN(3, view->source_count + 1)};
-    return (FusionRules){0.01, 2, 0, 2, 1};
+    FusionRules rules = settings_for(view_preset(view, fusion->preset), 0, true).fusion;
+    rules.min_members = MIN(rules.min_members, view->source_count + 1);
+    return rules;
 }
 
 static void destroy_sheet(void *context, void *entry)
