@@ -37,9 +37,6 @@ int main(int argc, char **argv)
     settings.streams = (TextList){common->arguments.items + 1, common->arguments.count - 1};
     settings.partial = common->partial;
     Output output;
-    bool ok = output_open_text(&output, common->output) &&
-              (!settings.cloud ||
-               output_spares_inputs(common->output, (char *[]){(char *)settings.cloud}, 1)) &&
-              evaluate(&settings, output.file);
+    bool ok = output_open_text(&output, common->output) && evaluate(&settings, output.file);
     return tool_finish(output_close(&output, ok));
 }

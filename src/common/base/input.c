@@ -8,6 +8,33 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { MAX_OUTPUTS = 4 };
+
+static struct stat outputs[MAX_OUTPUTS];
+static int output_count;
+
+static bool identify(const char *path, int standard_stream, struct stat *status)
+{
+    int result = strcmp(path, "-") == 0 ? fstat(standard_stream, status) : stat(path, status);
+    return result == 0 && S_ISREG(status->st_mode);
+}
+
+void inputs_avoid(const char *output)
+{
+    if (output_count < MAX_OUTPUTS)
+        output_count += identify(output ? output : "-", STDOUT_FILENO, &outputs[output_count]);
+}
+
+bool input_is_no_output(const char *path)
+{
+    struct stat input;
+    for (int i = 0; i < output_count && identify(path, STDIN_FILENO, &input); i++)
+        if (input.st_dev == outputs[i].st_dev && input.st_ino == outputs[i].st_ino)
+            return fail("%s is both an input and the output",
+                        strcmp(path, "-") ? path : "one file");
+    return true;
+}
+
 static bool map_descriptor(int descriptor, const char *path, MappedFile *file)
 {
     struct stat status;
@@ -24,6 +51,8 @@ static bool map_descriptor(int descriptor, const char *path, MappedFile *file)
 bool file_map(const char *path, MappedFile *file)
 {
     *file = (MappedFile){0};
+    if (!input_is_no_output(path))
+        return false;
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return fail_errno("cannot read %s", path);

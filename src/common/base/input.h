@@ -15,6 +15,11 @@ bool file_map(const char *path, MappedFile *file);
 /* Safe on a zeroed one. */
 void file_unmap(MappedFile *file);
 
+/* Notes a file that the tool will write, if it exists. NULL and "-" mean standard output. */
+void inputs_avoid(const char *output);
+/* Fails if the path, or standard input for "-", is such a file. */
+bool input_is_no_output(const char *path);
+
 bool is_file(const char *path);
 bool is_folder(const char *path);
 /* The length of a path without its extension. */

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define DESCRIPTORS "/proc/self/fd"
 enum { MAX_UNFINISHED = 1024, PIPE_BYTES = 1 << 20 };
 
 static _Atomic(char *) unfinished[MAX_UNFINISHED];
@@ -36,23 +37,41 @@ static bool is_standard_stream(const char *path)
     return !path || strcmp(path, "-") == 0;
 }
 
-/* Opens a hidden file beside the final one, with the permissions that it has or would get. */
-static int open_temporary(Output *output, const struct stat *existing)
+static int folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+/* Gives the file a hidden name beside its final one: by a link if it is open, else by making it. */
+static int name_temporary(Output *output, int descriptor, mode_t mode)
 {
     static atomic_int serial;
-    const char *slash = strrchr(output->path, '/');
-    int folder_length = slash ? (int)(slash - output->path) + 1 : 0;
-    int descriptor;
+    char *name = NULL, *link = format_text(DESCRIPTORS "/%d", descriptor);
+    int result;
     do {
-        free(output->temporary);
-        output->temporary = format_text("%.*s.stereopipe-%d-%d.part", folder_length, output->path,
-                                        (int)getpid(), serial++);
-        descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                          existing ? existing->st_mode & 0777 : 0666);
-    } while (descriptor < 0 && errno == EEXIST);
-    if (descriptor >= 0)
-        replace_unfinished(NULL, output->temporary);
-    return descriptor;
+        free(name);
+        name = format_text("%.*s.stereopipe-%d-%d.part", folder_length(output->path), output->path,
+                           (int)getpid(), serial++);
+        result = descriptor < 0 ? open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)
+                                : linkat(AT_FDCWD, link, AT_FDCWD, name, AT_SYMLINK_FOLLOW);
+    } while (result < 0 && errno == EEXIST);
+    free(link);
+    if (result >= 0)
+        replace_unfinished(NULL, output->temporary = name);
+    else
+        free(name);
+    return result;
+}
+
+/* A file with no name vanishes even after SIGKILL, but NFS, for one, cannot make it. */
+static int open_temporary(Output *output, mode_t mode)
+{
+    char *folder = format_text("%.*s.", folder_length(output->path), output->path);
+    int descriptor =
+        access(DESCRIPTORS, X_OK) ? -1 : open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    free(folder);
+    return descriptor >= 0 ? descriptor : name_temporary(output, -1, mode);
 }
 
 static int open_destination(Output *output, const char *path)
@@ -64,7 +83,7 @@ static int open_destination(Output *output, const char *path)
     if (exists && !S_ISREG(status.st_mode))
         return open(path, O_WRONLY | O_CLOEXEC);
     output->path = exists ? realpath(path, NULL) : format_text("%s", path);
-    return output->path ? open_temporary(output, exists ? &status : NULL) : -1;
+    return output->path ? open_temporary(output, exists ? status.st_mode & 0777 : 0666) : -1;
 }
 
 bool output_open_text(Output *output, const char *path)
@@ -96,6 +115,8 @@ bool output_close(Output *output, bool ok)
 {
     if (output->file) {
         bool damaged = ferror(output->file);
+        if (ok && output->path && !output->temporary)
+            damaged |= name_temporary(output, fileno(output->file), 0) < 0;
         if ((fclose(output->file) != 0 || damaged) && ok)
             ok = fail_errno("cannot write %s", output->name);
         if (output->temporary && ok && rename(output->temporary, output->path) != 0)
@@ -110,28 +131,6 @@ bool output_close(Output *output, bool ok)
     free(output->temporary);
     *output = (Output){0};
     return ok;
-}
-
-static bool identify(const char *path, int standard_stream, struct stat *status)
-{
-    int result = is_standard_stream(path) ? fstat(standard_stream, status) : stat(path, status);
-    return result == 0 && S_ISREG(status->st_mode);
-}
-
-bool output_spares_inputs(const char *path, char *const *inputs, int count)
-{
-    struct stat output, input;
-    if (!identify(path, STDOUT_FILENO, &output))
-        return true;
-    for (int i = 0; i < (count ? count : 1); i++) {
-        const char *name = count ? inputs[i] : NULL;
-        if (identify(name, STDIN_FILENO, &input) && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
-            return fail("%s is both the input and the output", name   ? name
-                                                               : path ? path
-                                                                      : "a file");
-    }
-    return true;
 }
 
 bool make_parent_folders(const char *path)

@@ -9,7 +9,7 @@ typedef struct {
     FILE *file;
     char *name;      /* for messages */
     char *path;      /* the final name; NULL for a pipe or device */
-    char *temporary; /* the name until then */
+    char *temporary; /* the name until then, if it has one */
 } Output;
 
 /* NULL and "-" mean standard output. A terminal is refused, for the data are binary. */
@@ -21,8 +21,6 @@ bool output_write(Output *output, const void *bytes, size_t size);
  * and leaves an earlier error's message in place. Safe on a zeroed or unopened output. */
 bool output_close(Output *output, bool ok);
 
-/* Fails if the output is one of the named files, or standard input. */
-bool output_spares_inputs(const char *path, char *const *inputs, int count);
 /* For a signal handler. */
 void output_remove_unfinished(void);
 

@@ -1,5 +1,6 @@
 #include "base/tool.h"
 
+#include "base/input.h"
 #include "base/isa.h"
 #include "base/memory.h"
 #include "base/output.h"
@@ -134,8 +135,10 @@ const CommonOptions *tool_start(const Tool *tool, int argc, char **argv)
     }
     if (help || version)
         exit(tool_finish(true));
-    if (!output_spares_inputs(common.output, common.arguments.items, common.arguments.count))
-        exit(tool_finish(false));
+    inputs_avoid(common.output);
+    for (int i = 0; i < common.arguments.count; i++)
+        if (!input_is_no_output(common.arguments.items[i]))
+            exit(tool_finish(false));
     report_as(tool->name, quiet);
     if (threads)
         omp_set_num_threads(threads);

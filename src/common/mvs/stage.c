@@ -28,6 +28,7 @@ struct Work {
     Backend backend;
     Scene scene;
     Worklist list;
+    int *last_jobs;
     Variant variants[VARIANTS];
     Record *results; /* one for each worker */
     Output output;
@@ -69,7 +70,8 @@ static void *make_frame(void *context, int index)
 
 static Variant *variant_of(Work *work, const View *view)
 {
-    return &work->variants[view_preset(view, work->options->preset) * (WITHOUT_ALL + 1) + (without | view->without)];
+    return &work->variants[view_preset(view, work->options->preset) * (WITHOUT_ALL + 1) +
+                           (without | view->without)];
 }
 
 static void prepare_variant(Work *work, const View *view)
@@ -79,7 +81,8 @@ static void prepare_variant(Work *work, const View *view)
         return;
     unsigned parts = without | view->without;
     variant->work = work;
-    variant->settings = settings_for(view_preset(view, work->options->preset), parts, work->stage != STAGE_PATCHMATCH);
+    variant->settings = settings_for(view_preset(view, work->options->preset), parts,
+                                     work->stage != STAGE_PATCHMATCH);
     variant->geometric = work->stage != STAGE_PATCHMATCH && !(parts & WITHOUT_GEOMETRIC);
     variant->frames = cache_new((CachePolicy){work->scene.count, work->backend.spare_views, variant,
                                               make_frame, destroy_frame});
@@ -160,10 +163,10 @@ static bool compute_view(void *context, int job, int worker)
 
 static bool deliver_view(void *context, int job, int worker)
 {
-    (void)job;
     Work *work = context;
     bool ok = record_write(&work->results[worker], &work->output);
     record_free(&work->results[worker]);
+    worklist_release(&work->list, work->last_jobs, job, &work->scene);
     progress_advance(&work->progress);
     return ok;
 }
@@ -174,11 +177,13 @@ static bool run_views(Work *work)
     for (int i = 0; i < work->list.count; i++)
         prepare_variant(work, &work->scene.views[work->list.views[i]]);
     work->results = allocate(workers, sizeof *work->results);
+    work->last_jobs = worklist_last_jobs(&work->list, &work->scene);
     work->progress = progress_start("views", work->list.count);
     bool ok = jobs_run(&(Jobs){work->list.count, workers, 0, work, compute_view, deliver_view});
     for (int i = 0; i < workers; i++)
         record_free(&work->results[i]);
     free(work->results);
+    free(work->last_jobs);
     for (int i = 0; i < VARIANTS; i++)
         if (work->variants[i].frames)
             cache_free(work->variants[i].frames);

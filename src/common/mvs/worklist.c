@@ -70,3 +70,26 @@ bool worklist_make(Worklist *list, const Scene *scene, const CommonOptions *opti
     free(needed);
     return ok;
 }
+
+int *worklist_last_jobs(const Worklist *list, const Scene *scene)
+{
+    int *last_jobs = allocate(scene->count, sizeof *last_jobs);
+    memset(last_jobs, -1, scene->count * sizeof *last_jobs);
+    for (int job = 0; job < list->count; job++) {
+        const View *view = &scene->views[list->views[job]];
+        last_jobs[list->views[job]] = job;
+        for (int s = 0; s < view->source_count; s++)
+            last_jobs[view->sources[s]] = job;
+    }
+    return last_jobs;
+}
+
+void worklist_release(const Worklist *list, const int *last_jobs, int job, Scene *scene)
+{
+    const View *view = &scene->views[list->views[job]];
+    for (int s = -1; s < view->source_count; s++) {
+        int used = s < 0 ? list->views[job] : view->sources[s];
+        if (last_jobs[used] == job)
+            record_remove_binary(&scene->views[used].record);
+    }
+}

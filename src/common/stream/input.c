@@ -1,5 +1,6 @@
 #include "stream/input.h"
 
+#include "base/input.h"
 #include "base/linear.h"
 #include "base/memory.h"
 #include "base/output.h"
@@ -26,7 +27,7 @@ bool input_open(Input *input, const char *path)
         input->file_size = status.st_size;
         input->position = lseek(input->descriptor, 0, SEEK_CUR);
     }
-    return true;
+    return input_is_no_output(path);
 }
 
 void input_close(Input *input)

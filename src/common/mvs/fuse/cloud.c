@@ -1,62 +1,150 @@
 #include "mvs/fuse/cloud.h"
 
 #include "base/memory.h"
+#include "mvs/fuse/thinning.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <string.h>
 
-typedef struct __attribute__((packed)) {
-    float position[3], normal[3];
-    uint8_t colour[3];
-} Vertex;
+enum { COPY_BYTES = 1 << 20, BATCH = 256, MAX_MEMBERS = 32 };
+enum { LARGEST_VERTEX = 3 * sizeof(double) + 3 * sizeof(float) + 3 };
 
-enum { COPY_BYTES = 1 << 20 };
-
-bool cloud_open(Cloud *cloud)
+/* Floats serve until they would round a point by a twentieth of the size of a pixel there. */
+static Precision precision_for(const Scene *scene)
 {
-    int scratch = open_scratch_file();
-    *cloud = (Cloud){.vertices = scratch < 0 ? NULL : allocated(fdopen(scratch, "w+b"))};
-    return cloud->vertices;
+    for (const View *view = scene->views; view < scene->views + scene->count; view++)
+        if (view->source_count && vec_length(view->camera.pose.translation) * FLT_EPSILON / 2 >
+                                      0.05 * sqrt(view->near * view->far) / view->camera.fx)
+            return PRECISION_DOUBLE;
+    return PRECISION_FLOAT;
+}
+
+static bool open_scratch(FILE **file)
+{
+    int descriptor = open_scratch_file();
+    *file = descriptor < 0 ? NULL : allocated(fdopen(descriptor, "w+b"));
+    return *file;
+}
+
+bool cloud_open(Cloud *cloud, const Scene *scene, const CloudOptions *options)
+{
+    *cloud = (Cloud){*options, .ranks = scene_model_ranks(scene),
+                     .thinning = options->voxel > 0 ? thinning_new(options->voxel) : NULL};
+    if (options->precision == PRECISION_AUTO)
+        cloud->options.precision = precision_for(scene);
+    return open_scratch(&cloud->vertices) && (!options->with_views || open_scratch(&cloud->views));
+}
+
+static uint8_t *pack_vertex(const Point *point, bool wide, uint8_t *to)
+{
+    Vec3 p = point->position;
+    to = wide ? mempcpy(to, &p, sizeof p)
+              : mempcpy(to, (float[]){(float)p.x, (float)p.y, (float)p.z}, 3 * sizeof(float));
+    to = mempcpy(to, point->normal, sizeof point->normal);
+    return mempcpy(to, point->colour, sizeof point->colour);
+}
+
+static uint32_t *pack_views(const Cloud *cloud, uint32_t members, const int *views, uint32_t *to)
+{
+    *to++ = __builtin_popcount(members);
+    for (; members; members &= members - 1)
+        *to++ = cloud->ranks[views[__builtin_ctz(members)]];
+    return to;
+}
+
+static bool set_aside(FILE *file, const void *start, const void *end)
+{
+    size_t size = (const char *)end - (const char *)start;
+    return !size || fwrite(start, 1, size, file) == size ||
+           fail_errno("cannot write a temporary file (see TMPDIR)");
+}
+
+static bool in_box(const double *box, Vec3 p)
+{
+    return !box || (p.x >= box[0] && p.y >= box[1] && p.z >= box[2] && p.x <= box[3] &&
+                    p.y <= box[4] && p.z <= box[5]);
+}
+
+static bool add_batch(Cloud *cloud, const Point *points, size_t count, const int *views)
+{
+    uint8_t vertices[BATCH * LARGEST_VERTEX], *vertex = vertices;
+    uint32_t lists[BATCH * (MAX_MEMBERS + 1)], *list = lists;
+    for (const Point *point = points; point < points + count; point++) {
+        if (!in_box(cloud->options.box, point->position)) {
+            cloud->outside++;
+        } else if (cloud->thinning) {
+            cloud->count = (int64_t)thinning_add(cloud->thinning, point, views);
+        } else {
+            vertex = pack_vertex(point, cloud->options.precision == PRECISION_DOUBLE, vertex);
+            list = cloud->views ? pack_views(cloud, point->members, views, list) : list;
+            cloud->count++;
+        }
+    }
+    return set_aside(cloud->vertices, vertices, vertex) && set_aside(cloud->views, lists, list);
 }
 
 bool cloud_add(Cloud *cloud, const Point *points, size_t count, const int *views)
 {
-    (void)views;
-    Vertex *vertices = allocate_pixels(count, sizeof *vertices);
-    for (size_t i = 0; i < count; i++) {
-        const Point *p = &points[i];
-        vertices[i] = (Vertex){{(float)p->position.x, (float)p->position.y, (float)p->position.z},
-                               {p->normal[0], p->normal[1], p->normal[2]},
-                               {p->colour[0], p->colour[1], p->colour[2]}};
+    for (size_t done = 0; done < count; done += BATCH)
+        if (!add_batch(cloud, points + done, MIN(count - done, BATCH), views))
+            return false;
+    return true;
+}
+
+/* Replaces the cubes by their mean points. */
+static bool finish_thinning(Cloud *cloud)
+{
+    Thinning *thinning = cloud->thinning;
+    int64_t cubes = cloud->count;
+    bool ok = true;
+    cloud->thinning = NULL, cloud->options.box = NULL, cloud->count = 0;
+    for (int64_t cube = 0; ok && cube < cubes; cube++) {
+        const int *views;
+        Point mean = thinning_mean(thinning, cube, &views);
+        ok = add_batch(cloud, &mean, 1, views);
     }
-    bool ok = fwrite(vertices, sizeof *vertices, count, cloud->vertices) == count ||
-              fail_errno("cannot write a temporary file");
-    cloud->count += (int64_t)count;
-    free(vertices);
+    thinning_free(thinning);
     return ok;
 }
 
-bool cloud_write(Cloud *cloud, Output *output)
+static bool copy_out(const void *header, size_t header_size, FILE *body, Output *output)
 {
-    char *header =
-        format_text("ply\nformat binary_little_endian 1.0\nelement vertex %" PRId64 "\n"
-                    "property float x\nproperty float y\nproperty float z\n"
-                    "property float nx\nproperty float ny\nproperty float nz\n"
-                    "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n",
-                    cloud->count);
     char *buffer = allocate_pixels(COPY_BYTES, 1);
-    bool ok =
-        (fseek(cloud->vertices, 0, SEEK_SET) == 0 || fail_errno("cannot write a temporary file")) &&
-        output_write(output, header, strlen(header));
-    for (size_t size; ok && (size = fread(buffer, 1, COPY_BYTES, cloud->vertices)) > 0;)
+    bool ok = (fseek(body, 0, SEEK_SET) == 0 ||
+               fail_errno("cannot write a temporary file (see TMPDIR)")) &&
+              output_write(output, header, header_size);
+    for (size_t size; ok && (size = fread(buffer, 1, COPY_BYTES, body)) > 0;)
         ok = output_write(output, buffer, size);
     free(buffer);
+    return ok && (!ferror(body) || fail_errno("cannot read a temporary file")) &&
+           (fflush(output->file) == 0 || fail_errno("cannot write %s", output->name));
+}
+
+bool cloud_write(Cloud *cloud, Output *ply, Output *visibility)
+{
+    if (cloud->thinning && !finish_thinning(cloud))
+        return false;
+    const char *type = cloud->options.precision == PRECISION_DOUBLE ? "double" : "float";
+    char *header =
+        format_text("ply\nformat binary_little_endian 1.0\nelement vertex %" PRId64 "\n"
+                    "property %s x\nproperty %s y\nproperty %s z\n"
+                    "property float nx\nproperty float ny\nproperty float nz\n"
+                    "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n",
+                    cloud->count, type, type, type);
+    bool ok =
+        (!cloud->views || copy_out(&cloud->count, sizeof cloud->count, cloud->views, visibility)) &&
+        copy_out(header, strlen(header), cloud->vertices, ply);
     free(header);
-    return ok && (!ferror(cloud->vertices) || fail_errno("cannot read a temporary file"));
+    return ok;
 }
 
 void cloud_close(Cloud *cloud)
 {
     if (cloud->vertices)
         fclose(cloud->vertices);
+    if (cloud->views)
+        fclose(cloud->views);
+    thinning_free(cloud->thinning);
+    free(cloud->ranks);
 }

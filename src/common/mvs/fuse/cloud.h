@@ -1,10 +1,7 @@
 /* The fused points on their way to a PLY file. */
 #pragma once
 
-#include "base/linear.h"
-#include "base/output.h"
-
-#include <stdint.h>
+#include "mvs/scene.h"
 
 typedef struct {
     Vec3 position;
@@ -13,14 +10,27 @@ typedef struct {
     uint32_t members; /* bit i: the i-th view of the point's batch has a pixel in it */
 } Point;
 
+typedef enum { PRECISION_AUTO, PRECISION_FLOAT, PRECISION_DOUBLE } Precision;
+
 typedef struct {
-    FILE *vertices; /* they wait here, for the header needs their number */
-    int64_t count;
+    int precision;     /* a Precision */
+    const double *box; /* the least x, y, z and the greatest; NULL keeps all points */
+    double voxel;      /* the side of the cubes that keep one point each; 0 for none */
+    bool with_views;   /* remember the views of each point */
+} CloudOptions;
+
+typedef struct {
+    CloudOptions options;
+    FILE *vertices, *views; /* they wait here, for the headers need their number */
+    int *ranks;             /* the index by which COLMAP knows each view */
+    struct Thinning *thinning;
+    int64_t count, outside; /* the latter were not in the box */
 } Cloud;
 
 /* Close it even if this fails. */
-bool cloud_open(Cloud *cloud);
+bool cloud_open(Cloud *cloud, const Scene *scene, const CloudOptions *options);
 /* `views` has the scene's index for each bit of the points' members. */
 bool cloud_add(Cloud *cloud, const Point *points, size_t count, const int *views);
-bool cloud_write(Cloud *cloud, Output *output);
+/* `visibility` gets COLMAP's fused.ply.vis, if the options asked for the views. */
+bool cloud_write(Cloud *cloud, Output *ply, Output *visibility);
 void cloud_close(Cloud *cloud);

@@ -14,7 +14,7 @@
 enum { BAND_ROWS = 64 };
 
 typedef struct {
-    const Scene *scene;
+    Scene *scene;
     Preset preset;
     Cloud *cloud;
     Cache *sheets;
@@ -126,6 +126,7 @@ static bool take_turn(const Fusion *fusion, const Turn *turn)
         clusters_free(clusters);
     }
     cache_release(fusion->sheets, turn->views, 1);
+    record_remove_binary(&fusion->scene->views[turn->views[0]].record); /* frees temporary disk */
     return ok;
 }
 
@@ -161,7 +162,7 @@ static bool explain_emptiness(const Scene *scene, const Worklist *list, const Tu
                             : "no point passed fusion's limits");
 }
 
-bool fuse_scene(const Scene *scene, const CommonOptions *options, Cloud *cloud)
+bool fuse_scene(Scene *scene, const CommonOptions *options, Cloud *cloud)
 {
     Fusion fusion = {scene, options->preset, cloud, .claims_file = open_scratch_file()};
     Worklist list = {0};
@@ -169,6 +170,8 @@ bool fuse_scene(const Scene *scene, const CommonOptions *options, Cloud *cloud)
     bool ok = fusion.claims_file >= 0 &&
               worklist_make(&list, scene, options, (Needs){STAGE_FILTER, false}) &&
               (turns = plan_turns(scene, &list)) && take_turns(&fusion, turns, list.count) &&
+              (cloud->count > 0 || !cloud->outside ||
+               fail("the cloud is empty: all its points lie outside the bounding box")) &&
               (cloud->count > 0 || explain_emptiness(scene, &list, turns));
     free(turns);
     free(list.views);

@@ -4,5 +4,5 @@
 #include "mvs/fuse/cloud.h"
 #include "mvs/scene.h"
 
-/* A cloud with no point is a failure, which says why. */
-bool fuse_scene(const Scene *scene, const CommonOptions *options, Cloud *cloud);
+/* Uses up the views' rasters. A cloud with no point is a failure, which says why. */
+bool fuse_scene(Scene *scene, const CommonOptions *options, Cloud *cloud);

@@ -39,6 +39,5 @@ static inline Vec3 sheet_normal(const Sheet *sheet, size_t pixel)
 
 static inline uint8_t sheet_colour(const Sheet *sheet, size_t pixel, int channel)
 {
-    size_t at = sheet->image.channels == 1 ? pixel : 3 * pixel + channel;
-    return sheet->image.type == SAMPLE_U8 ? sheet->image.u8[at] : sheet->image.u16[at] >> 8;
+    return raster_colour(&sheet->image, pixel, channel);
 }

@@ -131,6 +131,8 @@ static bool read_frames(const json_t *root, const char *path, const char *images
 bool read_nerfstudio(const char *path, const char *images, Model *model)
 {
     json_error_t error;
+    if (!input_is_no_output(path))
+        return false;
     json_t *root = json_load_file(path, JSON_DECODE_INT_AS_REAL, &error);
     if (!root)
         return fail("%s, line %d: %s", path, error.line, error.text);

@@ -1,5 +1,6 @@
 #include "mvs/model/text.h"
 
+#include "base/input.h"
 #include "base/memory.h"
 
 #include <ctype.h>
@@ -11,6 +12,8 @@ bool text_open(Text *text, const char *folder, const char *name)
 {
     *text = (Text){.path = name ? format_text("%s/%s", folder, name) : format_text("%s", folder),
                    .at = ""};
+    if (!input_is_no_output(text->path))
+        return false;
     text->file = fopen(text->path, "re");
     return text->file || fail_errno("cannot read %s", text->path);
 }
