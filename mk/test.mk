@@ -10,7 +10,7 @@
 
 .PHONY: test test-programs
 
-PACKAGES += libcmocka-dev bats parallel time python3-msgpack python3-numpy python3-pil \
+PACKAGES += libcmocka-dev bats mandoc parallel time python3-msgpack python3-numpy python3-pil \
 	python3-tifffile
 
 TEST_BIN := $(BUILD)/test-bin
@@ -23,7 +23,7 @@ WITH_TOOLS = PATH="$(abspath $(BIN)):$(abspath $(TEST_BIN)):$$PATH"
 test-programs: all $(UNIT_TESTS) $(TEST_TOOLS)
 
 test: test-programs
-	@$(WITH_TOOLS) DATA="$(abspath $(DATA))" ONLY='$(ONLY)' \
+	@$(WITH_TOOLS) SANITIZED=$(findstring -fsanitize,$(CFLAGS)) DATA="$(abspath $(DATA))" ONLY='$(ONLY)' \
 		tests/run $(UNIT_TESTS) $(wildcard tests/pipeline/*.bats)
 
 $(UNIT_SUPPORT): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/support/*.c)) \

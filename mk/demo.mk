@@ -1,0 +1,18 @@
+# `make demo` leaves its results in demo/. `make bench [DATA=folder]` measures the scenes in
+# DATA/mvs, or generated ones; docs/benchmarks.md describes the other benchmarks.
+
+.PHONY: demo demo-mvs bench bench-mvs bench-scale bench-colmap
+demo: demo-mvs
+bench: bench-mvs
+
+demo-mvs: all $(BUILD)/test-bin/make-scene
+	@$(WITH_TOOLS); set -x; make-scene --seed 3 demo/scene
+	@$(WITH_TOOLS); set -x; mvs-undistort demo/scene/sparse demo/scene/images | mvs-select | \
+		mvs-patchmatch | mvs-geomrefine | mvs-filter -o demo/filtered.mvs
+	$(BIN)/mvs-fuse demo/filtered.mvs -o demo/cloud.ply
+	$(BIN)/mvs-export demo/filtered.mvs --format preview -o demo
+	$(BIN)/mvs-eval demo/scene demo/filtered.mvs --cloud demo/cloud.ply
+	@echo "The cloud is demo/cloud.ply, and demo/preview/ has a picture of each view."
+
+bench-mvs bench-scale bench-colmap: bench-%: all $(BUILD)/test-bin/make-scene
+	@$(WITH_TOOLS) /usr/bin/python3 -B tests/bench/bench_$*.py $(if $(DATA),"$(DATA)")

@@ -1,0 +1,80 @@
+"""What the benchmarks share: running and timing commands, and printing Markdown tables."""
+
+import json
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Command = Sequence[object]
+STAGES = ["undistort", "select", "patchmatch", "geomrefine", "filter", "fuse"]
+
+
+@dataclass
+class Cost:
+    wall: float
+    cpu: float
+    peak_mb: float
+
+
+def run(*command: object) -> str:
+    return subprocess.check_output(list(map(str, command)), text=True)
+
+
+def time_pipe(commands: Sequence[Command], cwd: Path | None = None) -> list[Cost]:
+    """Runs the commands joined by pipes. Each one's wall time is the whole pipe's."""
+    with tempfile.TemporaryDirectory() as folder:
+        notes = [Path(folder, str(i)) for i in range(len(commands))]
+        processes: list[subprocess.Popen[bytes]] = []
+        start = time.monotonic()
+        for command, note in zip(commands, notes):
+            source = processes[-1].stdout if processes else None
+            sink = subprocess.DEVNULL if note == notes[-1] else subprocess.PIPE
+            words = list(map(str, ["/usr/bin/time", "-f", "%U %S %M", "-o", note, *command]))
+            processes.append(subprocess.Popen(words, stdin=source, stdout=sink, cwd=cwd))
+            if source:
+                source.close()
+        for command, process in zip(commands, processes):
+            if process.wait():
+                raise SystemExit(f"{command[0]} failed")
+        wall = time.monotonic() - start
+        figures = [map(float, note.read_text().split()) for note in notes]
+    return [Cost(wall, user + system, peak / 1024) for user, system, peak in figures]
+
+
+def time_command(*command: object, cwd: Path | None = None) -> Cost:
+    return time_pipe([command], cwd)[0]
+
+
+def time_pipeline(scene: Path, out: Path, *options: object) -> list[Cost]:
+    """Leaves out/cloud.ply and out/filtered.mvs. The options go to mvs-undistort."""
+    commands: list[list[object]] = [[f"mvs-{stage}", "-q"] for stage in STAGES]
+    commands[0] += [scene, *options]
+    commands[-1] += ["-o", out / "cloud.ply"]
+    commands.insert(-1, ["tee", out / "filtered.mvs"])
+    *before, _, fusion = time_pipe(commands)
+    return [*before, fusion]
+
+
+def total(costs: Sequence[Cost]) -> Cost:
+    return Cost(costs[0].wall, sum(c.cpu for c in costs), sum(c.peak_mb for c in costs))
+
+
+def score(scene: Path, *arguments: object) -> dict[str, Any]:
+    if not (scene / "gt").is_dir():
+        return {}
+    return dict(json.loads(run("mvs-eval", scene, *arguments)))
+
+
+def print_heading(*titles: str) -> None:
+    print()
+    print_row(*titles)
+    print("|---" * len(titles) + "|")
+
+
+def print_row(*cells: object) -> None:
+    texts = [f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells]
+    print("|", " | ".join(texts), "|", flush=True)

@@ -1,0 +1,55 @@
+/* A stream of views: its records, cameras, points and rasters. */
+#include "fuzz.h"
+#include "mvs/export/names.h"
+#include "mvs/tracks.h"
+#include "mvs/undistort/canvas.h"
+#include "stream/describe.h"
+
+static bool is_small(const Record *record, const char *key)
+{
+    Raster shape;
+    return !record_get_shape(record, key, &shape) || raster_bytes(&shape) < MOST_SAMPLES;
+}
+
+static bool read_view(const View *view, FILE *sink)
+{
+    Canvas canvas;
+    bool small = true;
+    for (int i = 0; i < view->record.count; i++)
+        small = small && is_small(&view->record, view->record.fields[i].key);
+    describe_as_json(&view->record, sink);
+    describe_as_row(&view->record, sink);
+    canvas_load(&canvas, view);
+    for (Layer layer = 0; small && layer < LAYERS; layer++) {
+        Raster raster;
+        view_read(view, layer, &raster);
+        raster_free(&raster);
+    }
+    return small;
+}
+
+static void read_scene(const Scene *scene)
+{
+    FILE *sink = allocated(fopen("/dev/null", "w"));
+    Tracks tracks = {0};
+    int *lengths;
+    bool small = true;
+    for (int i = 0; i < scene->count; i++)
+        small = (!view_present(&scene->views[i]) || read_view(&scene->views[i], sink)) && small;
+    if (small)
+        tracks_load(&tracks, scene);
+    plan_file_names(scene, &lengths);
+    free(lengths);
+    free(scene_model_ranks(scene));
+    tracks_free(&tracks);
+    fclose(sink);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    Scene scene;
+    if (scene_load(&scene, &(TextList){(char *[]){fuzz_file(bytes, size)}, 1}))
+        read_scene(&scene);
+    scene_free(&scene);
+    return 0;
+}
