@@ -19,12 +19,6 @@ KERNEL vint pack_position(vfloat u, vfloat v)
 
 /* The bytes of a quad are the pixels (0, 0), (0, 1), (1, 0) and (1, 1). */
 #if LANES >= 8
-#if LANES == 16
-typedef __m512i Bits;
-#else
-typedef __m256i Bits;
-#endif
-
 /* Rearranges each lane's bytes. A byte of the pattern names a byte of the lane; 0x80 gives 0. */
 KERNEL vint pick_bytes(vint value, uint32_t pattern)
 {

@@ -105,6 +105,16 @@ KERNEL void store_int(int32_t *to, vint value)
     *to = value;
 }
 
+KERNEL vint load_pairs(const int16_t *from)
+{
+    return *from;
+}
+
+KERNEL void store_pairs(int16_t *to, vint value)
+{
+    *to = (int16_t)value;
+}
+
 KERNEL vint load_bytes(const uint8_t *from)
 {
     return *from;
@@ -125,4 +135,13 @@ KERNEL vint gather_bytes(const void *table, vint offset)
     int32_t value;
     memcpy(&value, (const char *)table + offset, sizeof value);
     return value;
+}
+
+KERNEL vint byte_distance(vint a, vint b)
+{
+#ifdef __CUDA_ARCH__
+    return (vint)__vsadu4(a & 0xffffff, b & 0xffffff);
+#else
+    return abs((a & 255) - (b & 255)) + abs((a >> 8 & 255) - (b >> 8 & 255)) + abs((a >> 16 & 255) - (b >> 16 & 255));
+#endif
 }

@@ -5,14 +5,17 @@
 typedef float vfloat __attribute__((vector_size(4 * LANES)));
 typedef int32_t vint __attribute__((vector_size(4 * LANES)));
 typedef uint32_t vuint __attribute__((vector_size(4 * LANES)));
+typedef int16_t vpair __attribute__((vector_size(2 * LANES)));
 typedef uint8_t vbyte __attribute__((vector_size(LANES)));
 
 #ifdef __x86_64__
 #include <immintrin.h>
 #if LANES == 16
 #define X86(name) _mm512_##name
+typedef __m512i Bits;
 #elif LANES == 8
 #define X86(name) _mm256_##name
+typedef __m256i Bits;
 #else
 #define X86(name) _mm_##name
 #endif
@@ -41,6 +44,24 @@ KERNEL vint load_int(const int32_t *from)
 KERNEL void store_int(int32_t *to, vint value)
 {
     memcpy(to, &value, sizeof value);
+}
+
+KERNEL vint load_pairs(const int16_t *from)
+{
+#if LANES == 16
+    return (vint)_mm512_cvtepi16_epi32(_mm256_loadu_si256((const __m256i *)from));
+#elif LANES == 8
+    return (vint)_mm256_cvtepi16_epi32(_mm_loadu_si128((const __m128i *)from));
+#else
+    return (vint){from[0], from[1], from[2], from[3]};
+#endif
+}
+
+/* Keeps the two low bytes of each lane. */
+KERNEL void store_pairs(int16_t *to, vint value)
+{
+    vpair pairs = __builtin_convertvector(value, vpair);
+    memcpy(to, &pairs, sizeof pairs);
 }
 
 KERNEL vint load_bytes(const uint8_t *from)
@@ -203,5 +224,21 @@ KERNEL vint gather_bytes(const void *table, vint offset)
     for (int i = 0; i < LANES; i++)
         memcpy(&values[i], (const char *)table + offset[i], sizeof values[i]);
     return load_int(values);
+#endif
+}
+
+/* The sum of the absolute differences of each lane's three low bytes. */
+KERNEL vint byte_distance(vint a, vint b)
+{
+#if LANES >= 8
+    Bits gaps = X86(sub_epi8)(X86(max_epu8)((Bits)a, (Bits)b), X86(min_epu8)((Bits)a, (Bits)b));
+    return (vint)X86(madd_epi16)(X86(maddubs_epi16)(gaps, X86(set1_epi32)(0x010101)), X86(set1_epi16)(1));
+#else
+    vint sum = {0};
+    for (int shift = 0; shift < 24; shift += 8) {
+        vint gap = (a >> shift & 255) - (b >> shift & 255);
+        sum += choose_int(gap < 0, -gap, gap);
+    }
+    return sum;
 #endif
 }

@@ -43,9 +43,9 @@ typedef struct {
     float depth_unit;      /* f B */
     float lowest, highest; /* the disparities to search */
     float floor, ceiling;  /* the disparities allowed */
-    const int32_t
-        *reference;      /* bytes: guide (0 where masked), detail, its gradient in x and in y */
-    uint8_t *visibility; /* a layer for each source: the probability that it sees the pixel */
+    const int32_t *reference; /* bytes: grey (0 where masked), two of chroma, detail */
+const int16_t *gradient; /* bytes: of the detail in x and in y */
+uint8_t *visibility; /* a layer for each source: the probability that it sees the pixel */
     uint8_t *prior;      /* likewise: the product of the geometric priors */
     Model model;
     int source_count;
@@ -114,33 +114,33 @@ typedef struct {
 
 typedef struct {
     Grid grid;
-    const uint8_t *image;
+    const uint8_t *image, *mask; /* the mask may be NULL */
     int channels, sample_bytes;
-    float black, gain;
-    float *grey;
-} GreyArguments;
+    float black, gain, chroma_gain;
+    void *to;
+} PictureArguments;
 
 typedef struct {
     Grid grid;
     const float *grey;
-    const uint8_t *mask; /* at full size, or NULL */
-    int mask_width, mask_height, level;
-    uint8_t *guide, *detail;
+    uint8_t *detail;
     Model model;
 } DetailArguments;
 
 typedef struct {
     Grid grid;
-    const uint8_t *guide;
     Texture texture;
-    int32_t *reference;
+    int32_t *reference; /* already holds the colour */
+    int16_t *gradient;
 } ReferenceArguments;
 
 /* Each kernel is a function of its arguments, a first column and a row. */
 #define FOR_EACH_KERNEL(X)                \
-    X(convert_to_grey, GreyArguments)     \
-    X(halve, CopyArguments)               \
-    X(extract_detail, DetailArguments)    \
+    X(convert_to_grey, PictureArguments) \
+X(convert_to_colour, PictureArguments) \
+X(halve_grey, CopyArguments) \
+X(halve_colour, CopyArguments) \
+X(extract_detail, DetailArguments)    \
     X(pack_reference, ReferenceArguments) \
     X(transpose_floats, CopyArguments)    \
     X(transpose_bytes, CopyArguments)     \

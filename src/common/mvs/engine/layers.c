@@ -18,13 +18,22 @@ static void *upload_layer(const Backend *backend, const View *view, Layer layer,
     return memory;
 }
 
-static bool load_pyramid(const Backend *backend, const View *view, const Settings *settings,
-                         Pyramid *pyramid)
+static bool load_pyramid(const Backend *backend, const View *view, const Settings *settings, Pyramid *pyramid)
+{
+    Raster image;
+    if (!view_read(view, LAYER_IMAGE, &image))
+        return false;
+    *pyramid = pyramid_build(backend, settings, &image);
+    raster_free(&image);
+    return true;
+}
+
+bool colours_load(const View *view, Task *task)
 {
     Raster image, mask = {0};
     bool ok = view_read(view, LAYER_IMAGE, &image) && read_if_present(view, LAYER_MASK, &mask);
     if (ok)
-        *pyramid = pyramid_build(backend, settings, &image, &mask);
+        colours_build(task->backend, task->settings, &image, &mask, task->colours);
     raster_free(&image);
     raster_free(&mask);
     return ok;

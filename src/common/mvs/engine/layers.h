@@ -10,6 +10,7 @@ bool frame_load(const Backend *backend, const View *view, const Settings *settin
                 Frame *frame);
 void frame_free(const Backend *backend, Frame *frame);
 
+bool colours_load(const View *view, Task *task);
 bool maps_load(const Backend *backend, const View *view, Maps *maps);
 /* Replaces the record's maps. */
 void maps_store(const Backend *backend, const View *view, const Maps *maps, Record *record);

@@ -86,7 +86,7 @@ static Source source_of(const Task *task, int index, int level, bool transposed,
     Vec3 centre = vec_scale(back.translation, 1 / depth_unit);
     Source source = {
         .texture = frame->pyramid.count
-                       ? frame->pyramid.levels[own_level].textures[transposed]
+                       ? frame->pyramid.textures[own_level][transposed]
                        : (Texture){.width = camera->width, .height = camera->height},
         .forward = projection_of(own.to_image, &there, reference.to_ray, 1, 1 / depth_unit),
         .backward =

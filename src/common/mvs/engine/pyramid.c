@@ -12,7 +12,7 @@ static int compare_ints(const void *a, const void *b)
 }
 
 /* Maps the samples to 0..255, and stretches an image of low contrast. */
-static void choose_tones(const Raster *image, GreyArguments *grey)
+static void choose_tones(const Raster *image, PictureArguments *picture)
 {
     int samples[TONE_SAMPLES];
     for (size_t i = 0; i < TONE_SAMPLES; i++) {
@@ -24,94 +24,79 @@ static void choose_tones(const Raster *image, GreyArguments *grey)
     qsort(samples, TONE_SAMPLES, sizeof *samples, compare_ints);
     int dark = samples[TONE_OUTLIERS], bright = samples[TONE_SAMPLES - 1 - TONE_OUTLIERS];
     float stretch = LEAST_CONTRAST / (float)MAX(bright - dark, 8);
-    grey->gain = image->type == SAMPLE_U16 ? 1.0F / 257 : 1;
-    if (stretch > grey->gain) {
-        grey->gain = stretch;
-        grey->black = 0.5F * (float)(dark + bright) - 128 / stretch;
+    picture->gain = image->type == SAMPLE_U16 ? 1.0F / 257 : 1;
+    if (stretch > picture->gain) {
+        picture->gain = stretch;
+        picture->black = 0.5F * (float)(dark + bright) - 128 / stretch;
     }
 }
 
-static float *make_grey(const Backend *backend, const Raster *image, Grid grid)
+static void *convert(const Backend *backend, KernelId kernel, const Model *model, const Raster *image, const uint8_t *mask)
 {
+    Grid grid = grid_of(image->width, image->height);
     uint8_t *pixels = upload_raster(backend, image);
-    GreyArguments arguments = {.grid = grid,
-                               .image = pixels,
-                               .channels = image->channels,
-                               .sample_bytes = (int)sample_bytes(image->type),
-                               .grey = allocate_layers(backend, grid, 1, sizeof(float))};
+    PictureArguments arguments = {grid, pixels, mask, image->channels, (int)sample_bytes(image->type),
+                               .to = allocate_layers(backend, grid, 1, sizeof(float))};
     choose_tones(image, &arguments);
-    run_on_grid(backend, RUN_convert_to_grey, &arguments, grid, 1);
+    arguments.chroma_gain = arguments.gain * model->chroma_weight;
+    run_on_grid(backend, kernel, &arguments, grid, 1);
     backend->release(pixels);
-    return arguments.grey;
+    return arguments.to;
 }
 
-static void halve_grey(const Backend *backend, Grid *grid, float **grey)
+static void *halve(const Backend *backend, KernelId kernel, Grid *grid, const void *from)
 {
     Grid half = grid_of((grid->width + 1) / 2, (grid->height + 1) / 2);
-    CopyArguments arguments = {*grid, half, *grey,
-                               allocate_layers(backend, half, 1, sizeof(float))};
-    run_on_grid(backend, RUN_halve, &arguments, half, 1);
-    backend->release(*grey);
+    CopyArguments arguments = {*grid, half, from, allocate_layers(backend, half, 1, sizeof(float))};
+    run_on_grid(backend, kernel, &arguments, half, 1);
     *grid = half;
-    *grey = arguments.to;
+    return arguments.to;
 }
 
-static Level make_level(const Backend *backend, DetailArguments arguments, bool sideways)
+static void make_textures(const Backend *backend, DetailArguments arguments, bool sideways, Texture *textures)
 {
     Grid grid = arguments.grid;
-    arguments.guide = allocate_layers(backend, grid, 1, 1);
     arguments.detail = allocate_layers(backend, grid, 1, 1);
     run_on_grid(backend, RUN_extract_detail, &arguments, grid, 1);
-    Level level = {grid, arguments.guide, {backend->make_texture(grid, arguments.detail)}};
+    textures[0] = backend->make_texture(grid, arguments.detail);
     if (sideways) {
         uint8_t *turned = transpose_layers(backend, arguments.detail, grid, 1, 1);
-        level.textures[1] = backend->make_texture(grid_transposed(grid), turned);
+        textures[1] = backend->make_texture(grid_transposed(grid), turned);
         backend->release(turned);
     }
     backend->release(arguments.detail);
-    return level;
 }
 
-Pyramid pyramid_build(const Backend *backend, const Settings *settings, const Raster *image,
-                      const Raster *mask)
+Pyramid pyramid_build(const Backend *backend, const Settings *settings, const Raster *image)
 {
     Grid grid = grid_of(image->width, image->height);
     Pyramid pyramid = {.count = level_count(settings, image->width, image->height)};
     pyramid.first_transposed = sweeps_sideways(level_schedule(settings, 0, pyramid.count)) ? 0 : 1;
-    float *grey = make_grey(backend, image, grid);
-    uint8_t *excluded = upload_raster(backend, mask);
+    float *grey = convert(backend, RUN_convert_to_grey, &settings->model, image, NULL);
     /* One level more than is solved, for the views that see this one from afar. */
     for (int i = 0; i <= pyramid.count; i++) {
-        if (i > 0)
-            halve_grey(backend, &grid, &grey);
-        DetailArguments arguments = {
-            grid, grey, excluded, image->width, image->height, i, .model = settings->model};
-        pyramid.levels[i] = make_level(backend, arguments, i >= pyramid.first_transposed);
+        DetailArguments arguments = {grid, grey, .model = settings->model};
+        make_textures(backend, arguments, i >= pyramid.first_transposed, pyramid.textures[i]);
+        float *finer = grey;
+        grey = i < pyramid.count ? halve(backend, RUN_halve_grey, &grid, finer) : NULL;
+        backend->release(finer);
     }
-    backend->release(excluded);
-    backend->release(grey);
     return pyramid;
 }
 
 void pyramid_free(const Backend *backend, Pyramid *pyramid)
 {
-    for (int i = 0; i < MAX_LEVELS; i++) {
-        backend->release(pyramid->levels[i].guide);
-        backend->release_texture(&pyramid->levels[i].textures[0]);
-        backend->release_texture(&pyramid->levels[i].textures[1]);
-    }
+    for (int i = 0; i < 2 * MAX_LEVELS; i++)
+        backend->release_texture(&pyramid->textures[i / 2][i % 2]);
     *pyramid = (Pyramid){0};
 }
 
-int32_t *pack_level(const Backend *backend, const Level *level, bool transposed)
+void colours_build(const Backend *backend, const Settings *settings, const Raster *image, const Raster *mask, int32_t *colours[MAX_LEVELS])
 {
-    Grid grid = transposed ? grid_transposed(level->grid) : level->grid;
-    uint8_t *turned =
-        transposed ? transpose_layers(backend, level->guide, level->grid, 1, 1) : NULL;
-    ReferenceArguments arguments = {grid, transposed ? turned : level->guide,
-                                    level->textures[transposed],
-                                    allocate_layers(backend, grid, 1, sizeof(int32_t))};
-    run_on_grid(backend, RUN_pack_reference, &arguments, grid, 1);
-    backend->release(turned);
-    return arguments.reference;
+    Grid grid = grid_of(image->width, image->height);
+    uint8_t *allowed = upload_raster(backend, mask);
+    colours[0] = convert(backend, RUN_convert_to_colour, &settings->model, image, allowed);
+    backend->release(allowed);
+    for (int i = 1; i < level_count(settings, image->width, image->height); i++)
+        colours[i] = halve(backend, RUN_halve_colour, &grid, colours[i - 1]);
 }

@@ -6,21 +6,14 @@
 
 enum { MAX_LEVELS = 12 };
 
-typedef struct {
-    Grid grid;
-    uint8_t *guide;
-    Texture textures[2]; /* upright, and transposed where the settings sweep sideways */
-} Level;
-
+/* The detail that is correlated; the full size first. */
 typedef struct {
     int count, first_transposed;
-    Level levels[MAX_LEVELS]; /* the full size first */
+    Texture textures[MAX_LEVELS][2]; /* upright, and transposed where the settings sweep sideways */
 } Pyramid;
 
-/* The mask may be empty. */
-Pyramid pyramid_build(const Backend *backend, const Settings *settings, const Raster *image,
-                      const Raster *mask);
+Pyramid pyramid_build(const Backend *backend, const Settings *settings, const Raster *image);
 void pyramid_free(const Backend *backend, Pyramid *pyramid);
 
-/* A level as Problem.reference holds it. The caller releases it. */
-int32_t *pack_level(const Backend *backend, const Level *level, bool transposed);
+/* The colours that only a reference view needs. The mask may be empty. The caller releases them. */
+void colours_build(const Backend *backend, const Settings *settings, const Raster *image, const Raster *mask, int32_t *colours[MAX_LEVELS]);

@@ -11,18 +11,18 @@ enum {
     PAPER = TRY_PREVIOUS | RANDOM | NEAR,
 };
 
-#define STEPS(...) ((const Step[]){__VA_ARGS__, {STEP_END, DOWN, 0, 0, 0}})
+#define STEPS(...) ((const Step[]){__VA_ARGS__, {STEP_END, DOWN, 0, 0, 0, 0}})
 #define SURVEY(direction, tries, views, reach)      \
     {                                               \
-        STEP_SURVEY, direction, tries, views, reach \
+        STEP_SURVEY, direction, tries, views, reach, 0 \
     }
 #define SWEEP(direction, tries, views, reach)      \
     {                                              \
-        STEP_SWEEP, direction, tries, views, reach \
+        STEP_SWEEP, direction, tries, views, reach, 0 \
     }
 #define SMOOTH(stride)                  \
     {                                   \
-        STEP_SMOOTH, DOWN, 0, 0, stride \
+        STEP_SMOOTH, DOWN, 0, 0, stride, 0 \
     }
 
 static const Step *const paper_round =
@@ -44,7 +44,7 @@ static const Step *const refine = STEPS(SWEEP(DOWN, AROUND | TRY_SOURCE, 4, 5), 
 
 static Settings default_settings(bool refining)
 {
-    Model model = {.detail_knee = 12,
+    Model model = {.detail_knee = 12, .chroma_weight = 1,
                    .detail_sigma = 30,
                    .window_side = NARROW_WINDOW,
                    .window_step = 2,
@@ -74,7 +74,7 @@ static Settings default_settings(bool refining)
                    .support_needed = 2,
                    .t = {0.98F, 0.02F, 3,    20, 0.1F,  0.7F,  0.3F, 0.5F,  1,     0.1F, 0.5F,
                          0.1F,  3,     0.3F, 12, 0.02F, 0.3F,  1,    0.2F,  0.05F, 0.1F, 0.01F,
-                         1,     0.3F,  2,    4,  0.25F, 0.01F, 1000, 0.25F, 0.01F}};
+                         1,     0.3F,  2,    4,  0.25F, 0.01F, 1000, 0.25F, 0.01F, 2, 1, 0, 0}};
     return (Settings){model, {0.01, 2, 0, 2, 1},
                       .max_sources = 8,
                       .coarsest_side = 200,

@@ -10,7 +10,8 @@ typedef struct {
     /* images.h */
     float detail_knee;  /* grey levels at which detail is compressed; 0 matches plain grey */
     float detail_sigma; /* grey levels beyond which a neighbour leaves the local mean */
-    /* window.h */
+    float chroma_weight; /* of colour against grey in the bilateral weights */
+/* window.h */
     int window_side, window_step;
     float sigma_grey, sigma_space; /* of the bilateral weights */
     float noise;                   /* a variance that counts as no texture */
@@ -34,7 +35,7 @@ typedef struct {
     /* support.h */
     float support_angle, support_area, support_error;
     int support_needed;
-    float t[32];
+    float t[64];
 } Model;
 
 /* The hypotheses of a sweep. */
@@ -62,6 +63,7 @@ typedef struct {
     int tries; /* of a sweep */
     int views; /* that a sweep scores at each pixel */
     int reach; /* the distance of a sweep's neighbours, or between the taps of smoothing */
+int spacing; /* between the samples of a window */
 } Step;
 
 typedef struct {

@@ -11,8 +11,9 @@ typedef struct {
     const Backend *backend;
     int level;
     Problem problem;
-    int32_t *references[2]; /* upright and transposed, each made when first needed */
-    float *surface, *spare;
+    int32_t *colours; /* the problem's reference */
+int16_t *gradient;
+float *surface, *spare;
     Random random;
     int sweeps, surveys, planned_surveys;
 } Solver;
@@ -35,19 +36,25 @@ static uint8_t *new_source_layers(const Solver *solver)
     return allocate_layers(solver->backend, solver->problem.grid, solver->task->source_count, 1);
 }
 
-/* Gives the old problem, whose layers the caller releases. */
-static Problem change_problem(Solver *solver, int level, bool transposed)
+/* Takes over the level's colours. Gives the old problem, whose layers the caller releases. */
+static Problem change_problem(Solver *solver, int level, bool transposed, int32_t *colours)
 {
-    Problem old = solver->problem;
-    const Level *image = &solver->task->reference->pyramid.levels[level];
+    const Backend *backend = solver->backend;
+    Problem old = solver->problem, *problem = &solver->problem;
+    backend->release(solver->gradient);
+    solver->level = level;
+    *problem = problem_of(solver->task, level, transposed);
+    problem->reference = solver->colours = colours;
+    problem->gradient = solver->gradient = allocate_layers(backend, problem->grid, 1, sizeof(int16_t));
+    ReferenceArguments arguments = {problem->grid, solver->task->reference->pyramid.textures[level][transposed], colours, solver->gradient};
+    run_on_grid(backend, RUN_pack_reference, &arguments, problem->grid, 1);
+    return old;
+}
+
+static void release_spare(Solver *solver)
+{
     solver->backend->release(solver->spare);
     solver->spare = NULL;
-    solver->level = level;
-    solver->problem = problem_of(solver->task, level, transposed);
-    if (!solver->references[transposed])
-        solver->references[transposed] = pack_level(solver->backend, image, transposed);
-    solver->problem.reference = solver->references[transposed];
-    return old;
 }
 
 static void *transpose_and_release(const Backend *backend, void *from, Grid grid, int layers,
@@ -63,7 +70,9 @@ static void orient(Solver *solver, bool transposed)
     if (solver->problem.transposed == transposed)
         return;
     const Backend *backend = solver->backend;
-    Problem old = change_problem(solver, solver->level, transposed);
+    release_spare(solver);
+int32_t *colours = transpose_and_release(backend, solver->colours, solver->problem.grid, 1, sizeof *colours);
+Problem old = change_problem(solver, solver->level, transposed, colours);
     solver->problem.visibility =
         transpose_and_release(backend, old.visibility, old.grid, old.source_count, 1);
     solver->problem.prior =
@@ -84,12 +93,12 @@ static uint8_t *enlarge_and_release(const Solver *solver, uint8_t *from, Grid gr
 static void descend(Solver *solver)
 {
     orient(solver, false);
-    int32_t *coarse_reference = solver->references[0];
+    release_spare(solver);
+    int32_t *coarse_reference = solver->colours;
     float *coarse = solver->surface;
-    solver->backend->release(solver->references[1]);
-    solver->references[0] = solver->references[1] = NULL;
-    Problem old = change_problem(solver, solver->level - 1, false), *new = &solver->problem;
-    new->visibility = enlarge_and_release(solver, old.visibility, old.grid);
+    int finer = solver->level - 1;
+    Problem old = change_problem(solver, finer, false, solver->task->colours[finer]), *new = &solver->problem;
+new->visibility = enlarge_and_release(solver, old.visibility, old.grid);
     new->prior = enlarge_and_release(solver, old.prior, old.grid);
     solver->surface = new_surface(solver);
     EnlargeArguments arguments = {old.grid,
@@ -126,6 +135,7 @@ static void sweep(Solver *solver, Step step, uint8_t *costs)
                                 .perturbation = exp2f(-0.25F * (float)solver->sweeps),
                                 .seed = (uint32_t)random_bits(&solver->random)};
     solver->sweeps += step.tries != 0;
+if (step.spacing) arguments.problem.model.window_step = step.spacing;
     swap_surfaces(solver, &arguments.from, &arguments.to);
     solver->backend->run(
         problem->model.window_side == WIDE_WINDOW ? RUN_sweep_wide : RUN_sweep_narrow, &arguments,
@@ -180,7 +190,7 @@ static Solver solver_start(const Task *task, int level)
     Solver solver = {.task = task, .backend = task->backend, .random = {task->seed}};
     for (int i = 0; i <= level; i++)
         solver.planned_surveys += count_surveys(level_schedule(task->settings, i, level + 1));
-    change_problem(&solver, level, false);
+    change_problem(&solver, level, false, task->colours[level]);
     solver.problem.visibility = new_source_layers(&solver);
     solver.problem.prior = new_source_layers(&solver);
     solver.surface = new_surface(&solver);
@@ -193,8 +203,9 @@ static void solver_finish(Solver *solver, Maps *maps)
     orient(solver, false);
     const Problem *problem = &solver->problem;
     size_t pixels = (size_t)problem->grid.width * problem->grid.height;
-    backend->release(solver->spare);
-    backend->release(problem->prior);
+    release_spare(solver);
+backend->release(solver->gradient);
+backend->release(problem->prior);
     maps->depth = backend->allocate(pixels * sizeof(float));
     maps->normal = backend->allocate(pixels * 3);
     maps->visibility = backend->allocate(pixels * maps->visibility_channels);
@@ -203,8 +214,7 @@ static void solver_finish(Solver *solver, Maps *maps)
     run_on_grid(backend, RUN_write_maps, &arguments, problem->grid, 1);
     backend->release(solver->surface);
     backend->release(problem->visibility);
-    backend->release(solver->references[0]);
-    backend->release(solver->references[1]);
+    backend->release(solver->colours);
 }
 
 void solve_from_scratch(const Task *task, Maps *maps)

@@ -43,9 +43,14 @@ KERNEL void store_share(uint8_t *to, vfloat share)
     store_bytes(to, to_int(clamp(share, 0, 1) * 255.0F + 0.5F));
 }
 
-KERNEL vfloat guide_of(vint reference)
+KERNEL vint is_unmasked(vint reference)
 {
-    return to_float(reference & 255);
+    return (reference & 255) != 0;
+}
+
+KERNEL vfloat colour_distance(vint reference, vint other)
+{
+    return to_float(byte_distance(reference, other));
 }
 
 /* A bell of the given width that is cheaper than a Gaussian: (1 - x^2 / 8 sigma^2)^4. */

@@ -1,6 +1,7 @@
 /* From a photograph to what is matched, at each level of its pyramid.
  *
- * The guide is the grey level g, which steers bilateral weights. The detail is what is correlated:
+ * The colour, as the grey level g and two chroma differences, steers bilateral weights. The detail is
+ * what is correlated:
  *
  *   detail = 127 h / sqrt(h^2 + knee^2),   h = g - (an edge-aware mean of g over 9 x 9 pixels).
  *
@@ -11,7 +12,7 @@
 #include "lanes/sampling.h"
 #include "mvs/engine/kernels/grid.h"
 
-KERNEL vfloat load_channel(const GreyArguments *a, int x, int y, int channel)
+KERNEL vfloat load_channel(const PictureArguments *a, int x, int y, int channel)
 {
     size_t stride = (size_t)a->channels * a->sample_bytes;
     const uint8_t *first =
@@ -22,17 +23,60 @@ KERNEL vfloat load_channel(const GreyArguments *a, int x, int y, int channel)
     return to_float(value);
 }
 
-KERNEL void convert_to_grey(const GreyArguments *a, int x, int y)
+typedef struct {
+    vfloat grey, blue, red;
+} Colour;
+
+KERNEL Colour load_colour(const PictureArguments *a, int x, int y)
 {
-    vfloat grey = load_channel(a, x, y, 0);
-    if (a->channels == 3)
-        grey =
-            0.299F * grey + 0.587F * load_channel(a, x, y, 1) + 0.114F * load_channel(a, x, y, 2);
-    store(a->grey + grid_at(a->grid, x, y), (grey - a->black) * a->gain);
+    vfloat red = load_channel(a, x, y, 0), blue = red, grey = red;
+    if (a->channels == 3) {
+        blue = load_channel(a, x, y, 2);
+        grey = 0.299F * red + 0.587F * load_channel(a, x, y, 1) + 0.114F * blue;
+    }
+    Colour colour = {(grey - a->black) * a->gain, (blue - grey) * a->chroma_gain + 128.0F, (red - grey) * a->chroma_gain + 128.0F};
+    return colour;
+}
+
+KERNEL void convert_to_grey(const PictureArguments *a, int x, int y)
+{
+    store((float *)a->to + grid_at(a->grid, x, y), load_colour(a, x, y).grey);
+}
+
+KERNEL vint pack_colour(Colour colour, vint unmasked)
+{
+    return choose_int(unmasked, to_int(clamp(colour.grey, 1, 255) + 0.5F), splat_int(0)) |
+           to_int(clamp(colour.blue, 0, 255) + 0.5F) << 8 | to_int(clamp(colour.red, 0, 255) + 0.5F) << 16;
+}
+
+KERNEL void convert_to_colour(const PictureArguments *a, int x, int y)
+{
+    vint mask = a->mask ? load_bytes_spaced(a->mask + (size_t)y * a->grid.width + x, 1, a->grid.width - x) : splat_int(1);
+    store_int((int32_t *)a->to + grid_at(a->grid, x, y), pack_colour(load_colour(a, x, y), mask != 0));
+}
+
+/* The mean of the unmasked ones of four pixels. */
+KERNEL void halve_colour(const CopyArguments *a, int x, int y)
+{
+    Colour sum = {splat(0), splat(0), splat(0)};
+    vfloat count = splat(0);
+    UNROLL
+    for (int i = 0; i < 4; i++) {
+        const float *row = (const float *)a->from + grid_near(a->from_grid, 2 * x + i % 2, 2 * y + i / 2);
+        vint pixel = to_bits(load_spaced(row, 2, LANES));
+        vfloat weight = where(is_unmasked(pixel) & (2 * (x + lane_index()) + i % 2 < a->from_grid.width), splat(1));
+        sum.grey += weight * to_float(pixel & 255);
+        sum.blue += weight * to_float(pixel >> 8 & 255);
+        sum.red += weight * to_float(pixel >> 16 & 255);
+        count += weight;
+    }
+    vfloat share = 1.0F / maximum(count, splat(1));
+    Colour mean = {sum.grey * share, sum.blue * share, sum.red * share};
+    store_int((int32_t *)a->to + grid_at(a->to_grid, x, y), pack_colour(mean, count > 0.0F));
 }
 
 /* The kernel 1 3 3 1 on both axes. */
-KERNEL void halve(const CopyArguments *a, int x, int y)
+KERNEL void halve_grey(const CopyArguments *a, int x, int y)
 {
     vfloat sum = splat(0), weights = splat(1e-9F);
     for (int dy = -1; dy <= 2; dy++) {
@@ -68,15 +112,6 @@ KERNEL vfloat local_mean(const DetailArguments *a, int x, int y, vfloat centre)
     return sum / weights;
 }
 
-KERNEL vint is_masked(const DetailArguments *a, int x, int y)
-{
-    if (!a->mask)
-        return splat_int(0);
-    int spacing = 1 << a->level, count = (a->mask_width + spacing - 1) / spacing - x;
-    const uint8_t *row = a->mask + (size_t)y * spacing * a->mask_width;
-    return load_bytes_spaced(row + (size_t)x * spacing, spacing, count) == 0;
-}
-
 KERNEL void extract_detail(const DetailArguments *a, int x, int y)
 {
     ptrdiff_t at = grid_at(a->grid, x, y);
@@ -87,9 +122,7 @@ KERNEL void extract_detail(const DetailArguments *a, int x, int y)
         detail = 127.0F * high * inverse_root(high * high + knee * knee);
     }
     store_bytes(a->detail + at, to_int(clamp(detail, -127, 127) + 128.5F) - 128);
-    store_bytes(a->guide + at,
-                choose_int(is_masked(a, x, y), splat_int(0), to_int(clamp(grey, 1, 255) + 0.5F)));
-}
+    }
 
 KERNEL void pack_reference(const ReferenceArguments *a, int x, int y)
 {
@@ -97,7 +130,7 @@ KERNEL void pack_reference(const ReferenceArguments *a, int x, int y)
     ptrdiff_t at = grid_at(a->grid, x, y);
     vint gradient_x = (sample_pixels(t, x + 1, y) - sample_pixels(t, x - 1, y)) / 2;
     vint gradient_y = (sample_pixels(t, x, y + 1) - sample_pixels(t, x, y - 1)) / 2;
-    vint low =
-        load_bytes(a->guide + at) | (sample_pixels(t, x, y) & 255) << 8 | (gradient_x & 255) << 16;
-    store_int(a->reference + at, low | (vint)((vuint)gradient_y << 24));
+    vuint detail = (vuint)sample_pixels(t, x, y) << 24;
+    store_int(a->reference + at, (load_int(a->reference + at) & 0xffffff) | (vint)detail);
+    store_pairs(a->gradient + at, (gradient_x & 255) | (gradient_y & 255) << 8);
 }

@@ -120,7 +120,7 @@ KERNEL void write_maps(const MapArguments *a, int x, int y)
     ptrdiff_t at = grid_at(problem->grid, x, y);
     Spot spot = spot_at(problem->grid, x, y);
     Plane plane = plane_load(&a->surface, at);
-    vint known = ((load_int(problem->reference + at) & 255) != 0) &
+    vint known = is_unmasked(load_int(problem->reference + at)) &
                  (plane.disparity > problem->floor) & (plane.disparity < problem->ceiling);
     Vector normal = plane_normal(problem, plane,
                                  ray_through(problem, to_float(x + lane_index()), splat((float)y)));

@@ -55,13 +55,13 @@ KERNEL Parent parent_of(const EnlargeArguments *a, int x, int y, int right, int 
                    spread(coarse.slope_y, odd)};
     vfloat dx = to_float(x + lane_index() - 2 * column) - 0.5F,
            dy = splat((float)(y - 2 * row) - 0.5F);
-    vfloat guide = guide_of(load_int(a->to_reference + grid_at(a->to_grid, x, y)));
-    vfloat coarse_guide = spread(guide_of(load_int(a->from_reference + at)), odd);
+    vint colour = load_int(a->to_reference + grid_at(a->to_grid, x, y));
+    vint coarse_colour = to_bits(spread(from_bits(load_int(a->from_reference + at)), odd));
     vint inside =
         (column >= 0) & (column < (row >= 0 && row < a->from_grid.height ? a->from_grid.width : 0));
-    vfloat misfit = absolute(coarse_guide - guide) +
+    vfloat misfit = colour_distance(coarse_colour, colour) +
                     a->model.t[25] * (absolute(dx) + absolute(dy)) +
-                    where(coarse_guide == 0.0F, splat(255));
+                    where(invert(is_unmasked(coarse_colour)), splat(1000));
     Parent parent = {plane_moved(plane, dx, dy), spread(load(a->from.firmness + at), odd),
                      choose(inside, misfit, splat(INFINITY))};
     return parent;

@@ -19,7 +19,8 @@ typedef struct {
 
 KERNEL Fit gather_fit(const SmoothArguments *a, int x, int y, Plane plane, vfloat tolerance)
 {
-    vfloat zero = splat(0), centre = guide_of(load_int(a->reference + grid_at(a->grid, x, y)));
+    vfloat zero = splat(0);
+vint centre = load_int(a->reference + grid_at(a->grid, x, y));
     vfloat sharpness = 1.0F / tolerance;
     Fit fit = {zero, zero, zero, zero, zero, zero, zero, zero, zero};
     for (int row = -2; row <= 2; row++) {
@@ -34,7 +35,7 @@ KERNEL Fit gather_fit(const SmoothArguments *a, int x, int y, Plane plane, vfloa
                                   plane_moved(plane, splat((float)dx), splat((float)dy)).disparity);
             vfloat weight = where(inside, load(a->from.firmness + at)) *
                             bell(error * sharpness, 1) *
-                            (bell(guide_of(load_int(a->reference + at)) - centre, a->model.t[14]) +
+                            (bell(colour_distance(load_int(a->reference + at), centre), a->model.t[14]) +
                              a->model.t[15]);
             w += weight, wx += weight * (float)column, wxx += weight * (float)(column * column);
             we += weight * error, wex += weight * error * (float)column;

@@ -21,17 +21,15 @@ KERNEL void count_support(const MapArguments *a, int x, int y)
         const Source *source = &problem->sources[s];
         Warp warp = warp_of(source, p.x, p.y, p.plane);
         Angles angles = angles_of(source, p.ray, p.plane.disparity, p.normal);
-        Sighting sighting = sighting_of(problem, source, &warp, p.known);
-        vfloat error = round_trip_error(source, p.x, p.y, &warp, sighting, 1000);
-        vint able = warp.seen & (angles.sine_alpha >= model->support_angle) &
-                    (area_ratio(&warp) >= model->support_area) & (angles.cosine_kappa > 0.0F);
-        vint sees = (bits & (int)a->maps.source_bits[s]) != 0;
-        vfloat offset = sighted_offset(source, p.x, p.y, p.plane, sighting);
-        support += where(able & sees & (error < model->support_error) &
-                             (absolute(offset) < model->t[30] * p.plane.disparity),
-                         splat(1));
+        vint able = warp.seen & (angles.sine_alpha >= model->support_angle) & (area_ratio(&warp) >= model->support_area) & (angles.cosine_kappa > 0.0F);
+        vint supports = able & (((bits & (int)a->maps.source_bits[s]) != 0) | splat_int(model->t[34] > 0 ? -1 : 0));
+        if (source->depth) {
+            Sighting sighting = sighting_of(problem, source, p.x, p.y, p.plane, &warp, p.known);
+            supports &= (sighting.error < model->support_error) & (absolute(sighting.offset) < model->t[30] * p.plane.disparity);
+            denial += where(sighting.known & (sighting.error > 2.0F) & (sighting.offset < 0.0F), splat(1));
+        }
+        support += where(supports, splat(1));
         framed += where(able, splat(1));
-        denial += where(sighting.known & (error > 2.0F) & (offset < 0.0F), splat(1));
     }
     vfloat needed = clamp(framed, 1, (float)model->support_needed);
     needed = choose(firmness > model->t[28], splat(1), needed);

@@ -32,11 +32,11 @@ KERNEL Neighbour neighbour_at(const SweepArguments *a, Place place, int dx, int 
     ptrdiff_t here = grid_at(grid, place.x, place.y),
               there = grid_near(grid, place.x + dx, place.y + dy);
     vint other = load_int(a->problem.reference + there);
-    vint inside = in_grid(grid, place.x + dx, place.y + dy) & ((other & 255) != 0);
+    vint inside = in_grid(grid, place.x + dx, place.y + dy) & is_unmasked(other);
     bool fresh = place.continues && dx == 0 && dy == -place.direction;
     Plane plane = plane_moved(plane_load(fresh ? &a->to : &a->from, there), splat((float)-dx),
                               splat((float)-dy));
-    vfloat difference = guide_of(other) - guide_of(load_int(a->problem.reference + here));
+    vfloat difference = colour_distance(other, load_int(a->problem.reference + here));
     Neighbour neighbour = {plane_choose(inside, plane, plane_load(&a->from, here)),
                            where(inside, bell(difference, a->problem.model.t[3]))};
     return neighbour;
@@ -50,15 +50,13 @@ KERNEL void add_evidence(const Model *model, Evidence *evidence, const Match *ma
     evidence->curvature += precision * match->curvature;
 }
 
-KERNEL void add_sighting(const Model *model, Evidence *evidence, vfloat offset, vint known,
-                         vfloat weight, const Warp *warp)
+KERNEL void add_sighting(const Model *model, Evidence *evidence, Sighting sighting, vfloat weight)
 {
-    vfloat motion = square(warp->u_d) + square(warp->v_d);
-    vfloat agrees = where(known, weight * bell(offset * root(motion), model->t[5]));
-    evidence->agreed += where(known, agrees * offset);
+    vfloat agrees = weight * bell(minimum(sighting.error, splat(100)), model->t[5]);
+    evidence->agreed += agrees * sighting.offset;
     evidence->agreement += agrees;
-    vint disagrees = known & (absolute(offset) > 0.5F) & (weight > evidence->sighted_error);
-    evidence->sighted = choose(disagrees, offset, evidence->sighted);
+    vint disagrees = sighting.known & (sighting.error > 1.0F) & (weight > evidence->sighted_error);
+    evidence->sighted = choose(disagrees, sighting.disparity, evidence->sighted);
     evidence->sighted_error = choose(disagrees, weight, evidence->sighted_error);
 }
 
@@ -76,20 +74,18 @@ KERNEL Evidence measure(const SweepArguments *a, Pixel *pixel, ptrdiff_t at, Pla
         pixel->present[s] = splat(0);
         if (!a->costs && !any(lanes))
             continue;
-        Sighting sighting;
+        Sighting sighting = {splat_int(0), splat(0), splat(0), splat(0)};
         Warp warp = warp_of(source, pixel->x, pixel->y, plane);
         Match match = match_window(problem, &pixel->window, source, &warp, side, lanes, true);
         pixel->present[s] =
-            pixel->weights[s] * source_energy(problem, source, pixel, &warp, &match, &sighting);
+            pixel->weights[s] * source_energy(problem, source, pixel, plane, &warp, &match, &sighting);
         pixel->present_sum += pixel->present[s];
         add_evidence(&problem->model, &evidence, &match, pixel->weights[s]);
         if (source->depth)
-            add_sighting(&problem->model, &evidence,
-                         sighted_offset(source, pixel->x, pixel->y, plane, sighting),
-                         sighting.known, pixel->weights[s], &warp);
+            add_sighting(&problem->model, &evidence, sighting, pixel->weights[s]);
         if (a->costs) {
             ptrdiff_t in_layer = grid_layer(problem->grid, s) + at;
-            store_share(a->costs + in_layer, 0.5F * match.cost);
+            store_share(a->costs + in_layer, 0.5F * (source->depth ? match.cost + problem->model.t[33] * minimum(sighting.error, splat(problem->model.max_error)) : match.cost));
             store_share(problem->prior + in_layer,
                         source_prior(&problem->model, &warp,
                                      angles_of(source, ray, plane.disparity, normal)));
@@ -182,7 +178,7 @@ KERNEL void update_pixel(const SweepArguments *a, Place place, Pixel *pixel, int
         if (!(a->step.tries & hypothesis))
             continue;
         Plane plane = propose(a, pixel, place, hypothesis, best.plane,
-                              own.disparity + evidence.sighted, &random);
+                              evidence.sighted, &random);
         vint lanes = worth_trying(problem, pixel, hypothesis, plane, &best);
         if (!any(lanes))
             continue;
@@ -210,7 +206,7 @@ KERNEL void sweep(const SweepArguments *a, int x, int row, int side, WindowArray
     vfloat weights[KERNEL_SOURCES], present[KERNEL_SOURCES];
     Pixel pixel;
     pixel.active =
-        in_grid(problem->grid, x, place.y) & ((load_int(problem->reference + at) & 255) != 0);
+        in_grid(problem->grid, x, place.y) & is_unmasked(load_int(problem->reference + at));
     if (!any(pixel.active) && !a->costs) {
         plane_store(&a->to, at, plane_load(&a->from, at), splat(0));
         return;

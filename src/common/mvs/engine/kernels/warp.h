@@ -11,7 +11,8 @@
  *   incidence       exp(-kappa^2 / 2 sigma^2),               kappa from the normal to the source.
  *
  * The forward-backward error psi is the distance from (x, y) to where the source's own depth at
- * (u, v) sends that point back. */
+ * (u, v) sends that point back. Between its pixels the source's surface is taken as parallel to the
+ * plane. */
 #pragma once
 
 #include "lanes/sampling.h"
@@ -89,51 +90,36 @@ KERNEL vfloat source_prior(const Model *model, const Warp *warp, Angles angles)
     return where(warp->seen, (1.0F - shortfall * shortfall) * area_ratio(warp) * incidence);
 }
 
-/* What a source's depth map holds where a pixel appears in it. */
+/* t = J^-1 (u_d, v_d): a unit of disparity moves the source's window by this in the reference. */
+KERNEL Vector window_motion(const Warp *warp)
+{
+    Vector t = {warp->v_y * warp->u_d - warp->u_y * warp->v_d, warp->u_x * warp->v_d - warp->v_x * warp->u_d, splat(0)};
+    return scaled(t, 1.0F / warp->area);
+}
+
+/* What a source's depth map says of a pixel's plane. */
 typedef struct {
-    vfloat u, v; /* the centre of the nearest pixel */
-    vfloat depth;
     vint known;
+    vfloat offset;    /* the change of disparity that puts the plane through the source's point */
+    vfloat disparity; /* that point's own */
+    vfloat error;     /* psi; infinite where the source has no depth */
 } Sighting;
 
-KERNEL Sighting sighting_of(const Problem *problem, const Source *source, const Warp *warp,
-                            vint active)
+KERNEL Sighting sighting_of(const Problem *problem, const Source *source, vfloat x, vfloat y, Plane plane, const Warp *warp, vint active)
 {
     vint seen = active & warp->seen;
     float scale = source->depth_scale;
-    vint u = to_int(where(seen, (warp->u + 0.5F) * scale)),
-         v = to_int(where(seen, (warp->v + 0.5F) * scale));
+    vint u = to_int(where(seen, (warp->u + 0.5F) * scale)), v = to_int(where(seen, (warp->v + 0.5F) * scale));
     vint column = problem->transposed ? v : u, row = problem->transposed ? u : v;
     seen &= (column < source->depth_width) & (row < source->depth_height);
-    Sighting s = {
-        (to_float(u) + 0.5F) * (1 / scale) - 0.5F, (to_float(v) + 0.5F) * (1 / scale) - 0.5F,
-        gather(source->depth, choose_int(seen, row * source->depth_width + column, splat_int(0))),
-        seen};
-    s.known &= (s.depth > 0.0F) & (s.depth < INFINITY);
+    vfloat z = gather(source->depth, choose_int(seen, row * source->depth_width + column, splat_int(0)));
+    Vector h = project(&source->backward, ((to_float(u) + 0.5F) * (1 / scale) - 0.5F) * z,
+                       ((to_float(v) + 0.5F) * (1 / scale) - 0.5F) * z, z, splat(1));
+    Vector t = window_motion(warp);
+    Sighting s;
+    s.known = seen & (z > 0.0F) & (z < INFINITY) & (h.z > 0.0F);
+    s.disparity = 1.0F / h.z;
+    s.offset = where(s.known, s.disparity - plane_moved(plane, h.x * s.disparity - x, h.y * s.disparity - y).disparity);
+    s.error = choose(s.known, absolute(s.offset) * root(t.x * t.x + t.y * t.y), splat(INFINITY));
     return s;
-}
-
-/* The reference's (x, y, d) of a source's point. */
-KERNEL Vector sent_back(const Source *source, vfloat u, vfloat v, vfloat depth)
-{
-    Vector h = project(&source->backward, u * depth, v * depth, depth, splat(1));
-    Vector point = {h.x, h.y, splat(1)};
-    return scaled(point, 1.0F / h.z);
-}
-
-/* psi, at most `limit`. */
-KERNEL vfloat round_trip_error(const Source *source, vfloat x, vfloat y, const Warp *warp,
-                               Sighting sighting, float limit)
-{
-    Vector back = sent_back(source, warp->u, warp->v, sighting.depth);
-    vfloat error = root(square(back.x - x) + square(back.y - y));
-    return choose(sighting.known & (back.z > 0.0F), minimum(error, splat(limit)), splat(limit));
-}
-
-/* The change of disparity that would put the plane through the source's point. */
-KERNEL vfloat sighted_offset(const Source *source, vfloat x, vfloat y, Plane plane,
-                             Sighting sighting)
-{
-    Vector back = sent_back(source, sighting.u, sighting.v, sighting.depth);
-    return back.z - plane_moved(plane, back.x - x, back.y - y).disparity;
 }

@@ -33,7 +33,7 @@ KERNEL void window_load(const Problem *problem, int x, int y, int side, WindowAr
     const Model *model = &problem->model;
     float per_grey = 0.5F / (model->sigma_grey * model->sigma_grey);
     float per_space = 0.5F / (model->sigma_space * model->sigma_space);
-    vfloat centre = guide_of(load_int(problem->reference + grid_at(problem->grid, x, y)));
+    vint centre = load_int(problem->reference + grid_at(problem->grid, x, y));
     UNROLL_ON_GPU
     for (int row = 0; row < side; row++) {
         UNROLL
@@ -41,13 +41,14 @@ KERNEL void window_load(const Problem *problem, int x, int y, int side, WindowAr
             int dx = (column - side / 2) * model->window_step,
                 dy = (row - side / 2) * model->window_step;
             int i = row * side + column;
-            vint pixel = load_int(problem->reference + grid_near(problem->grid, x + dx, y + dy));
-            vfloat distance = square(guide_of(pixel) - centre) * per_grey +
+            ptrdiff_t at = grid_near(problem->grid, x + dx, y + dy);
+vint pixel = load_int(problem->reference + at), gradient = load_pairs(problem->gradient + at);
+            vfloat distance = square(colour_distance(pixel, centre)) * per_grey +
                               (float)(dx * dx + dy * dy) * per_space;
             arrays.weight[i] = where(in_grid(problem->grid, x + dx, y + dy), exp_minus(distance));
-            arrays.value[i] = to_float(signed_byte(pixel, 1));
-            arrays.gradient_x[i] = to_float(signed_byte(pixel, 2));
-            arrays.gradient_y[i] = to_float(signed_byte(pixel, 3));
+            arrays.value[i] = to_float(signed_byte(pixel, 3));
+            arrays.gradient_x[i] = to_float(signed_byte(gradient, 0));
+            arrays.gradient_y[i] = to_float(gradient >> 8);
         }
     }
 }
@@ -105,13 +106,11 @@ KERNEL vint sample_source(const Problem *problem, const Source *source, const Wa
 KERNEL void add_derivatives(Match *match, const Window *w, const Warp *warp, vfloat with_x,
                             vfloat with_y)
 {
-    vfloat per_area = 1.0F / warp->area;
-    vfloat tx = (warp->v_y * warp->u_d - warp->u_y * warp->v_d) * per_area;
-    vfloat ty = (warp->u_x * warp->v_d - warp->v_x * warp->u_d) * per_area;
-    match->slope = where(match->valid, with_x * tx + with_y * ty);
+    Vector t = window_motion(warp);
+    match->slope = where(match->valid, with_x * t.x + with_y * t.y);
     match->curvature =
         where(match->valid,
-              maximum(w->xx * tx * tx + 2.0F * w->xy * tx * ty + w->yy * ty * ty, splat(0)));
+              maximum(w->xx * t.x * t.x + 2.0F * w->xy * t.x * t.y + w->yy * t.y * t.y, splat(0)));
 }
 
 KERNEL Match match_window(const Problem *problem, const Window *w, const Source *source,
