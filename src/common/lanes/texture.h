@@ -11,10 +11,8 @@ enum { TEXTURE_REACH = 24 };
 enum { TEXTURE_MARGIN = 64 };
 
 typedef struct {
-    union {
-        uint8_t *texels; /* CPU: the texel of pixel (0, 0) */
-        uint64_t object; /* GPU: a CUDA texture object */
-    };
+    uint8_t *texels; /* CPU: the texel of pixel (0, 0). GPU: the allocation */
+    uint64_t object; /* GPU: a CUDA texture object */
     int width, height;
     int pitch; /* texels from one row to the next */
 } Texture;

@@ -7,6 +7,7 @@
 #include "mvs/cache.h"
 #include "mvs/engine/device.h"
 #include "mvs/engine/layers.h"
+#include "mvs/engine/profile.h"
 #include "mvs/engine/solver.h"
 #include "mvs/worklist.h"
 
@@ -36,6 +37,7 @@ struct Work {
 };
 
 static unsigned without;
+static bool profile;
 
 static bool parse_without(const char *text)
 {
@@ -46,6 +48,8 @@ const Option stage_options[] = {
     {"without", "PARTS",
      "leave out normals, priors, temporal, bilateral or geometric; later tools inherit it",
      .parse = parse_without},
+    {"profile", NULL, "report the time in each kernel; works on one view at a time",
+     .flag = &profile},
     {0},
 };
 
@@ -123,7 +127,8 @@ static Task task_of(const Work *work, const Variant *variant, int index, void *c
 
 static bool solve(Stage stage, Task *task, const View *view, Maps *maps, Record *result)
 {
-    if ((stage != STAGE_PATCHMATCH && !maps_load(task->backend, view, maps)) || (stage != STAGE_FILTER && !colours_load(view, task)))
+    if ((stage != STAGE_PATCHMATCH && !maps_load(task->backend, view, maps)) ||
+        (stage != STAGE_FILTER && !colours_load(view, task)))
         return false;
     (stage == STAGE_PATCHMATCH   ? solve_from_scratch
      : stage == STAGE_GEOMREFINE ? solve_from_maps
@@ -171,15 +176,34 @@ static bool deliver_view(void *context, int job, int worker)
     return ok;
 }
 
-static bool run_views(Work *work)
+/* Gives the megapixels of the chosen views. */
+static double prepare_views(Work *work)
 {
-    int workers = work->backend.workers;
+    size_t largest = 0, sum = 0;
+    for (int i = 0; i < work->list.count; i++) {
+        const Pinhole *camera = &work->scene.views[work->list.views[i]].camera;
+        sum += (size_t)camera->width * camera->height;
+        largest = MAX(largest, (size_t)camera->width * camera->height);
+    }
+    device_fit(&work->backend, largest);
     for (int i = 0; i < work->list.count; i++)
         prepare_variant(work, &work->scene.views[work->list.views[i]]);
+    return (double)sum / 1e6;
+}
+
+static bool run_views(Work *work)
+{
+    device_announce(work->options, &work->backend);
+    if (profile)
+        profile_start(&work->backend);
+    double megapixels = prepare_views(work);
+    int workers = work->backend.workers;
     work->results = allocate(workers, sizeof *work->results);
     work->last_jobs = worklist_last_jobs(&work->list, &work->scene);
     work->progress = progress_start("views", work->list.count);
     bool ok = jobs_run(&(Jobs){work->list.count, workers, 0, work, compute_view, deliver_view});
+    if (ok && profile)
+        profile_report(megapixels);
     for (int i = 0; i < workers; i++)
         record_free(&work->results[i]);
     free(work->results);

@@ -10,7 +10,7 @@
 
 #include <stddef.h>
 
-enum { KERNEL_SOURCES = 24 };
+enum { KERNEL_SOURCES = 20 }; /* more would outgrow the 4 KB of a CUDA launch */
 
 /* The layout of a level's arrays. The pitch counts elements and is a multiple of any lane count. */
 typedef struct {
@@ -40,13 +40,13 @@ typedef struct {
     Grid grid;
     bool transposed;
     float fx, fy, cx, cy;
-    float depth_unit;      /* f B */
-    float lowest, highest; /* the disparities to search */
-    float floor, ceiling;  /* the disparities allowed */
+    float depth_unit;         /* f B */
+    float lowest, highest;    /* the disparities to search */
+    float floor, ceiling;     /* the disparities allowed */
     const int32_t *reference; /* bytes: grey (0 where masked), two of chroma, detail */
-const int16_t *gradient; /* bytes: of the detail in x and in y */
-uint8_t *visibility; /* a layer for each source: the probability that it sees the pixel */
-    uint8_t *prior;      /* likewise: the product of the geometric priors */
+    const int16_t *gradient;  /* bytes: of the detail in x and in y */
+    uint8_t *visibility;      /* a layer for each source: the probability that it sees the pixel */
+    uint8_t *prior;           /* likewise: the product of the geometric priors */
     Model model;
     int source_count;
     Source sources[KERNEL_SOURCES];
@@ -135,26 +135,27 @@ typedef struct {
 } ReferenceArguments;
 
 /* Each kernel is a function of its arguments, a first column and a row. */
-#define FOR_EACH_KERNEL(X)                \
-    X(convert_to_grey, PictureArguments) \
-X(convert_to_colour, PictureArguments) \
-X(halve_grey, CopyArguments) \
-X(halve_colour, CopyArguments) \
-X(extract_detail, DetailArguments)    \
-    X(pack_reference, ReferenceArguments) \
-    X(transpose_floats, CopyArguments)    \
-    X(transpose_bytes, CopyArguments)     \
-    X(enlarge_bytes, CopyArguments)       \
-    X(enlarge_surface, EnlargeArguments)  \
-    X(start_at_random, StartArguments)    \
-    X(estimate_normals, MapArguments)     \
-    X(start_from_maps, MapArguments)      \
-    X(sweep_narrow, SweepArguments)       \
-    X(sweep_wide, SweepArguments)         \
-    X(infer_visibility, InferArguments)   \
-    X(smooth_surface, SmoothArguments)    \
-    X(write_maps, MapArguments)           \
-    X(count_support, MapArguments)
+#define FOR_EACH_KERNEL(X)                 \
+    X(convert_to_grey, PictureArguments)   \
+    X(convert_to_colour, PictureArguments) \
+    X(halve_grey, CopyArguments)           \
+    X(halve_colour, CopyArguments)         \
+    X(extract_detail, DetailArguments)     \
+    X(pack_reference, ReferenceArguments)  \
+    X(transpose_floats, CopyArguments)     \
+    X(transpose_bytes, CopyArguments)      \
+    X(enlarge_bytes, CopyArguments)        \
+    X(enlarge_surface, EnlargeArguments)   \
+    X(start_at_random, StartArguments)     \
+    X(estimate_normals, MapArguments)      \
+    X(start_from_maps, MapArguments)       \
+    X(sweep_narrow, SweepArguments)        \
+    X(sweep_wide, SweepArguments)          \
+    X(infer_visibility, InferArguments)    \
+    X(smooth_surface, SmoothArguments)     \
+    X(write_maps, MapArguments)            \
+    X(count_support, MapArguments)         \
+    X(clear_unsupported, MapArguments)
 
 #define KERNEL_ID(name, Arguments) RUN_##name,
 typedef enum { FOR_EACH_KERNEL(KERNEL_ID) KERNEL_COUNT } KernelId;

@@ -14,6 +14,7 @@ typedef struct {
     const char *name;
     int workers;     /* the views that it takes to keep it busy */
     int spare_views; /* to keep in its memory beside those in use */
+    size_t memory;   /* that is free */
     /* Not zeroed. Loads may stray STRAY_BYTES to either side where there are several lanes. */
     void *(*allocate)(size_t bytes);
     void (*release)(void *memory);

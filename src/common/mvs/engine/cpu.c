@@ -101,6 +101,7 @@ Backend cpu_backend(void)
     return (Backend){.name = isa_names[isa_chosen()],
                      .workers = MAX(omp_get_max_threads() / THREADS_FOR_A_VIEW, 1),
                      .spare_views = omp_get_max_threads() / THREADS_FOR_A_VIEW,
+                     .memory = SIZE_MAX,
                      .allocate = allocate_guarded,
                      .release = release_guarded,
                      .upload = copy,

@@ -3,5 +3,8 @@
 
 #include "mvs/engine/backend.h"
 
-/* Follows --device, and says what `auto` chose. */
 bool device_open(const CommonOptions *options, Backend *backend);
+/* Says what `--device auto` chose. */
+void device_announce(const CommonOptions *options, const Backend *backend);
+/* Limits the workers and spare views to the threads, and to the memory for views of this size. */
+void device_fit(Backend *backend, size_t pixels);

@@ -5,23 +5,23 @@
 #include <limits.h>
 
 enum {
-    AROUND = TRY_PREVIOUS | TRY_LEFT | TRY_RIGHT | TRY_AHEAD,
+    AROUND = TRY_PREVIOUS | TRY_CLOSE | TRY_MIDWAY,
     RANDOM = TRY_RANDOM_DEPTH | TRY_RANDOM_NORMAL | TRY_RANDOM_PLANE,
     NEAR = TRY_NEAR_DEPTH | TRY_NEAR_NORMAL,
     PAPER = TRY_PREVIOUS | RANDOM | NEAR,
 };
 
 #define STEPS(...) ((const Step[]){__VA_ARGS__, {STEP_END, DOWN, 0, 0, 0, 0}})
-#define SURVEY(direction, tries, views, reach)      \
-    {                                               \
+#define SURVEY(direction, tries, views, reach)         \
+    {                                                  \
         STEP_SURVEY, direction, tries, views, reach, 0 \
     }
-#define SWEEP(direction, tries, views, reach)      \
-    {                                              \
+#define SWEEP(direction, tries, views, reach)         \
+    {                                                 \
         STEP_SWEEP, direction, tries, views, reach, 0 \
     }
-#define SMOOTH(stride)                  \
-    {                                   \
+#define SMOOTH(stride)                     \
+    {                                      \
         STEP_SMOOTH, DOWN, 0, 0, stride, 0 \
     }
 
@@ -44,11 +44,12 @@ static const Step *const refine = STEPS(SWEEP(DOWN, AROUND | TRY_SOURCE, 4, 5), 
 
 static Settings default_settings(bool refining)
 {
-    Model model = {.detail_knee = 12, .chroma_weight = 1,
-                   .detail_sigma = 30,
+    Model model = {.detail_knee = 12,
+                   .chroma_weight = 1.5F,
+                   .detail_sigma = 12,
                    .window_side = NARROW_WINDOW,
                    .window_step = 2,
-                   .sigma_grey = 20,
+                   .sigma_grey = 18,
                    .sigma_space = 5,
                    .noise = 10,
                    .priors = true,
@@ -70,14 +71,17 @@ static Settings default_settings(bool refining)
                    .newton = true,
                    .support_angle = (float)RADIANS(0.5),
                    .support_area = 0.2F,
-                   .support_error = 1,
-                   .support_needed = 2,
-                   .t = {0.98F, 0.02F, 3,    20, 0.1F,  0.7F,  0.3F, 0.5F,  1,     0.1F, 0.5F,
-                         0.1F,  3,     0.3F, 12, 0.02F, 0.3F,  1,    0.2F,  0.05F, 0.1F, 0.01F,
-                         1,     0.3F,  2,    4,  0.25F, 0.01F, 1000, 0.25F, 0.01F, 2, 1, 0, 0}};
-    return (Settings){model, {0.01, 2, 0, 2, 1},
+                   .support_error = 1.5F,
+                   .support_needed = 1,
+                   .t = {0.98F, 0.02F, 3,    20, 0.1F,  0.7F,  0.3F, 0.5F, 1,      0.1F,  0.5F,
+                         0.1F,  3,     0.3F, 16, 0.02F, 0.15F, 0.4F, 0.2F, 0.05F,  0.02F, 0.01F,
+                         1,     0.3F,  2,    4,  0.25F, 0.5F,  1000, 0.5F, 0.015F, 2,     1,
+                         0,     0.5F,  0.7F, 2,  1,     1,     0.7F, 20,   0.2F,   0.1F,  0.5F,
+                         1,     0.1F,  1,    3,  16,    0.05F, 0.1F, 3,    1,      1,     1}};
+    return (Settings){model,
+                      {0.004, 2, 0, 2, 1},
                       .max_sources = 8,
-                      .coarsest_side = 200,
+                      .coarsest_side = 400,
                       .segment = 24,
                       .earlier_sweeps = 12,
                       .coarsest = refining ? (Schedule){refine, 1} : (Schedule){search, 3},

@@ -8,10 +8,10 @@ enum { NARROW_WINDOW = 5, WIDE_WINDOW = 11 };
 
 typedef struct {
     /* images.h */
-    float detail_knee;  /* grey levels at which detail is compressed; 0 matches plain grey */
-    float detail_sigma; /* grey levels beyond which a neighbour leaves the local mean */
+    float detail_knee;   /* grey levels at which detail is compressed; 0 matches plain grey */
+    float detail_sigma;  /* grey levels beyond which a neighbour leaves the local mean */
     float chroma_weight; /* of colour against grey in the bilateral weights */
-/* window.h */
+                         /* window.h */
     int window_side, window_step;
     float sigma_grey, sigma_space; /* of the bilateral weights */
     float noise;                   /* a variance that counts as no texture */
@@ -41,9 +41,10 @@ typedef struct {
 /* The hypotheses of a sweep. */
 enum {
     TRY_PREVIOUS = 1 << 0, /* the plane just found at the pixel before */
-    TRY_LEFT = 1 << 1,     /* those found by the last sweep a few pixels to the side, or ahead */
-    TRY_RIGHT = 1 << 2,
-    TRY_AHEAD = 1 << 3,
+    TRY_CLOSE =
+        1 << 1, /* the most promising of those that the last sweep found around the pixel, */
+    TRY_MIDWAY = 1 << 2, /* at 1, 3 and 9 times the step's reach */
+    TRY_DISTANT = 1 << 3,
     TRY_SOURCE = 1 << 4, /* the depth that a source has there */
     TRY_RANDOM_DEPTH = 1 << 5,
     TRY_RANDOM_NORMAL = 1 << 6,
@@ -60,10 +61,10 @@ typedef enum { DOWN, UP, RIGHT, LEFT } Direction;
 typedef struct {
     Action action;
     Direction direction;
-    int tries; /* of a sweep */
-    int views; /* that a sweep scores at each pixel */
-    int reach; /* the distance of a sweep's neighbours, or between the taps of smoothing */
-int spacing; /* between the samples of a window */
+    int tries;   /* of a sweep */
+    int views;   /* that a sweep scores at each pixel */
+    int reach;   /* the distance of a sweep's neighbours, or between the taps of smoothing */
+    int spacing; /* between the samples of a window */
 } Step;
 
 typedef struct {

@@ -12,8 +12,8 @@ typedef struct {
     int level;
     Problem problem;
     int32_t *colours; /* the problem's reference */
-int16_t *gradient;
-float *surface, *spare;
+    int16_t *gradient;
+    float *surface, *spare;
     Random random;
     int sweeps, surveys, planned_surveys;
 } Solver;
@@ -45,8 +45,11 @@ static Problem change_problem(Solver *solver, int level, bool transposed, int32_
     solver->level = level;
     *problem = problem_of(solver->task, level, transposed);
     problem->reference = solver->colours = colours;
-    problem->gradient = solver->gradient = allocate_layers(backend, problem->grid, 1, sizeof(int16_t));
-    ReferenceArguments arguments = {problem->grid, solver->task->reference->pyramid.textures[level][transposed], colours, solver->gradient};
+    problem->gradient = solver->gradient =
+        allocate_layers(backend, problem->grid, 1, sizeof(int16_t));
+    ReferenceArguments arguments = {problem->grid,
+                                    solver->task->reference->pyramid.textures[level][transposed],
+                                    colours, solver->gradient};
     run_on_grid(backend, RUN_pack_reference, &arguments, problem->grid, 1);
     return old;
 }
@@ -71,8 +74,9 @@ static void orient(Solver *solver, bool transposed)
         return;
     const Backend *backend = solver->backend;
     release_spare(solver);
-int32_t *colours = transpose_and_release(backend, solver->colours, solver->problem.grid, 1, sizeof *colours);
-Problem old = change_problem(solver, solver->level, transposed, colours);
+    int32_t *colours =
+        transpose_and_release(backend, solver->colours, solver->problem.grid, 1, sizeof *colours);
+    Problem old = change_problem(solver, solver->level, transposed, colours);
     solver->problem.visibility =
         transpose_and_release(backend, old.visibility, old.grid, old.source_count, 1);
     solver->problem.prior =
@@ -97,8 +101,9 @@ static void descend(Solver *solver)
     int32_t *coarse_reference = solver->colours;
     float *coarse = solver->surface;
     int finer = solver->level - 1;
-    Problem old = change_problem(solver, finer, false, solver->task->colours[finer]), *new = &solver->problem;
-new->visibility = enlarge_and_release(solver, old.visibility, old.grid);
+    Problem old = change_problem(solver, finer, false, solver->task->colours[finer]),
+            *new = &solver->problem;
+    new->visibility = enlarge_and_release(solver, old.visibility, old.grid);
     new->prior = enlarge_and_release(solver, old.prior, old.grid);
     solver->surface = new_surface(solver);
     EnlargeArguments arguments = {old.grid,
@@ -135,7 +140,8 @@ static void sweep(Solver *solver, Step step, uint8_t *costs)
                                 .perturbation = exp2f(-0.25F * (float)solver->sweeps),
                                 .seed = (uint32_t)random_bits(&solver->random)};
     solver->sweeps += step.tries != 0;
-if (step.spacing) arguments.problem.model.window_step = step.spacing;
+    if (step.spacing)
+        arguments.problem.model.window_step = step.spacing;
     swap_surfaces(solver, &arguments.from, &arguments.to);
     solver->backend->run(
         problem->model.window_side == WIDE_WINDOW ? RUN_sweep_wide : RUN_sweep_narrow, &arguments,
@@ -204,8 +210,8 @@ static void solver_finish(Solver *solver, Maps *maps)
     const Problem *problem = &solver->problem;
     size_t pixels = (size_t)problem->grid.width * problem->grid.height;
     release_spare(solver);
-backend->release(solver->gradient);
-backend->release(problem->prior);
+    backend->release(solver->gradient);
+    backend->release(problem->prior);
     maps->depth = backend->allocate(pixels * sizeof(float));
     maps->normal = backend->allocate(pixels * 3);
     maps->visibility = backend->allocate(pixels * maps->visibility_channels);
@@ -259,8 +265,12 @@ void filter_maps(const Task *task, Maps *maps)
     const Pinhole *camera = &task->reference->camera;
     complete_normals(task, maps);
     maps->support = task->backend->allocate((size_t)camera->width * camera->height);
-    MapArguments arguments = {.problem = problem_of(task, 0, false), .maps = *maps};
-    run_on_grid(task->backend, RUN_count_support, &arguments, arguments.problem.grid, 1);
+    Problem problem = problem_of(task, 0, false);
+    float *surface = allocate_layers(task->backend, problem.grid, SURFACE_LAYERS, sizeof(float));
+    MapArguments arguments = {problem, surface_in(surface, &problem), *maps};
+    run_on_grid(task->backend, RUN_count_support, &arguments, problem.grid, 1);
+    run_on_grid(task->backend, RUN_clear_unsupported, &arguments, problem.grid, 1);
+    task->backend->release(surface);
 }
 
 void maps_release(const Backend *backend, Maps *maps)

@@ -51,11 +51,10 @@ KERNEL vint read_visibility(const Maps *maps, Spot spot)
     return bits;
 }
 
-KERNEL vfloat read_firmness(const Maps *maps, Spot spot)
+KERNEL vint read_confidence(const Maps *maps, Spot spot)
 {
-    return maps->confidence
-               ? firmness_of(load_bytes_spaced(maps->confidence + spot.at, 1, spot.count))
-               : splat(10);
+    return maps->confidence ? load_bytes_spaced(maps->confidence + spot.at, 1, spot.count)
+                            : splat_int(64);
 }
 
 typedef struct {
@@ -88,7 +87,8 @@ KERNEL void start_from_maps(const MapArguments *a, int x, int y)
     Spot spot = spot_at(problem->grid, x, y);
     MapPixel p = read_pixel(problem, &a->maps, x, y);
     vint bits = read_visibility(&a->maps, spot);
-    plane_store(&a->surface, at, p.plane, where(p.known, read_firmness(&a->maps, spot)));
+    plane_store(&a->surface, at, p.plane,
+                where(p.known, firmness_of(read_confidence(&a->maps, spot))));
     for (int s = 0; s < problem->source_count; s++) {
         const Source *source = &problem->sources[s];
         Warp warp = warp_of(source, p.x, p.y, p.plane);

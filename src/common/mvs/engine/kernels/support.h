@@ -3,11 +3,44 @@
  *
  *   alpha >= alpha_min,   min(beta, 1 / beta) >= beta_min,   kappa < 90 degrees,   psi < psi_max.
  *
- * A pixel needs a number of supporters, or all the sources if there are fewer. */
+ * It denies the pixel if its own depth lies well beyond the point. A pixel needs a number of
+ * supporters, or all the sources that could be if there are fewer, and enough merit:
+ *
+ *   merit = s / (s + k) - w_d d / (d + k) + w_c confidence + w_f cos(normal, ray),
+ *
+ * for s supporters, each counted by how well it agrees, and d deniers. To its own merit it adds a
+ * share of that of the neighbours that lie on its plane, which drops specks and fringes. */
 #pragma once
 
 #include "mvs/engine/kernels/maps.h"
 
+typedef struct {
+    vfloat able, support, agreement, denial;
+} Votes;
+
+KERNEL void add_vote(const Problem *problem, const Source *source, const MapPixel *p, vint sees,
+                     Votes *votes)
+{
+    const Model *model = &problem->model;
+    Warp warp = warp_of(source, p->x, p->y, p->plane);
+    Angles angles = angles_of(source, p->ray, p->plane.disparity, p->normal);
+    vint able = warp.seen & (angles.sine_alpha >= model->support_angle) &
+                (area_ratio(&warp) >= model->support_area) & (angles.cosine_kappa > 0.0F);
+    vfloat agreement = where(able, choose(sees, splat(1), splat(model->t[34])));
+    if (source->depth) {
+        Sighting sighting = sighting_of(problem, source, p->x, p->y, p->plane, &warp, p->known);
+        vfloat error = maximum(sighting.error * (1 / model->support_error),
+                               absolute(sighting.offset) / (model->t[30] * p->plane.disparity));
+        agreement = where(error < 1.0F, agreement * (1.0F - model->t[35] * error));
+        votes->denial +=
+            where(sighting.known & (error > model->t[36]) & (sighting.offset < 0.0F), splat(1));
+    }
+    votes->able += where(able, splat(1));
+    votes->support += where(agreement > 0.0F, splat(1));
+    votes->agreement += agreement;
+}
+
+/* Leaves the planes in the surface, with their merit in the place of the firmness. */
 KERNEL void count_support(const MapArguments *a, int x, int y)
 {
     const Problem *problem = &a->problem;
@@ -15,28 +48,57 @@ KERNEL void count_support(const MapArguments *a, int x, int y)
     Spot spot = spot_at(problem->grid, x, y);
     MapPixel p = read_pixel(problem, &a->maps, x, y);
     vint bits = read_visibility(&a->maps, spot);
-    vfloat support = splat(0), framed = splat(0), denial = splat(0),
-           firmness = read_firmness(&a->maps, spot);
-    for (int s = 0; s < problem->source_count; s++) {
-        const Source *source = &problem->sources[s];
-        Warp warp = warp_of(source, p.x, p.y, p.plane);
-        Angles angles = angles_of(source, p.ray, p.plane.disparity, p.normal);
-        vint able = warp.seen & (angles.sine_alpha >= model->support_angle) & (area_ratio(&warp) >= model->support_area) & (angles.cosine_kappa > 0.0F);
-        vint supports = able & (((bits & (int)a->maps.source_bits[s]) != 0) | splat_int(model->t[34] > 0 ? -1 : 0));
-        if (source->depth) {
-            Sighting sighting = sighting_of(problem, source, p.x, p.y, p.plane, &warp, p.known);
-            supports &= (sighting.error < model->support_error) & (absolute(sighting.offset) < model->t[30] * p.plane.disparity);
-            denial += where(sighting.known & (sighting.error > 2.0F) & (sighting.offset < 0.0F), splat(1));
+    Votes votes = {splat(0), splat(0), splat(0), splat(0)};
+    for (int s = 0; s < problem->source_count; s++)
+        add_vote(problem, &problem->sources[s], &p, (bits & (int)a->maps.source_bits[s]) != 0,
+                 &votes);
+    vfloat confidence = to_float(read_confidence(&a->maps, spot));
+    vfloat merit = votes.agreement / (votes.agreement + model->t[37]) -
+                   model->t[29] * votes.denial / (votes.denial + model->t[38]) +
+                   model->t[39] * confidence / (confidence + model->t[40]) -
+                   model->t[41] * dot(p.normal, unit(p.ray)) - model->t[42] * votes.able * 0.125F;
+    vint enough =
+        p.known & (votes.support >= clamp(votes.able, model->t[46], (float)model->support_needed));
+    plane_store(&a->surface, grid_at(problem->grid, x, y), p.plane, where(p.known, merit));
+    store_bytes_spaced(a->maps.support + spot.at, 1,
+                       to_int(where(enough, maximum(votes.support, splat(1)))), spot.count);
+}
+
+KERNEL vfloat neighbours_merit(const MapArguments *a, int x, int y)
+{
+    const Model *model = &a->problem.model;
+    Grid grid = a->problem.grid;
+    Plane plane = plane_load(&a->surface, grid_at(grid, x, y));
+    vfloat sum = splat(0), count = splat(1e-9F);
+    int stride = (int)model->t[47];
+    for (int dy = -2 * stride; dy <= 2 * stride; dy += stride) {
+        UNROLL
+        for (int column = -2; column <= 2; column++) {
+            int dx = column * stride;
+            ptrdiff_t at = grid_near(grid, x + dx, y + dy);
+            vint inside = in_grid(grid, x + dx, y + dy);
+            vfloat gap = load(a->surface.disparity + at) -
+                         plane_moved(plane, splat((float)dx), splat((float)dy)).disparity;
+            sum += where(inside,
+                         bell(gap, model->t[43]) * (load(a->surface.firmness + at) + model->t[45]));
+            count += where(inside, splat(1));
         }
-        support += where(supports, splat(1));
-        framed += where(able, splat(1));
     }
-    vfloat needed = clamp(framed, 1, (float)model->support_needed);
-    needed = choose(firmness > model->t[28], splat(1), needed);
-    vint kept = p.known & (support - model->t[29] * denial >= needed) & (firmness >= model->t[27]);
-    store_first(a->maps.depth + spot.at,
-                where(kept, load_spaced(a->maps.depth + spot.at, 1, spot.count)), spot.count);
-    write_normal(&a->maps, spot,
-                 scaled(read_normal(&a->maps, spot), where(kept, splat(1.0F / 127))));
-    store_bytes_spaced(a->maps.support + spot.at, 1, to_int(where(kept, support)), spot.count);
+    return sum / count;
+}
+
+KERNEL void clear_unsupported(const MapArguments *a, int x, int y)
+{
+    const Model *model = &a->problem.model;
+    const Maps *maps = &a->maps;
+    Spot spot = spot_at(a->problem.grid, x, y);
+    vfloat merit = load(a->surface.firmness + grid_at(a->problem.grid, x, y)) +
+                   model->t[44] * neighbours_merit(a, x, y);
+    vint support = load_bytes_spaced(maps->support + spot.at, 1, spot.count);
+    vint kept = (support > 0) & (merit > model->t[27] * (1 + model->t[44]));
+    store_first(maps->depth + spot.at,
+                where(kept, load_spaced(maps->depth + spot.at, 1, spot.count)), spot.count);
+    write_normal(maps, spot, scaled(read_normal(maps, spot), where(kept, splat(1.0F / 127))));
+    store_bytes_spaced(maps->support + spot.at, 1, choose_int(kept, support, splat_int(0)),
+                       spot.count);
 }

@@ -77,15 +77,20 @@ KERNEL Evidence measure(const SweepArguments *a, Pixel *pixel, ptrdiff_t at, Pla
         Sighting sighting = {splat_int(0), splat(0), splat(0), splat(0)};
         Warp warp = warp_of(source, pixel->x, pixel->y, plane);
         Match match = match_window(problem, &pixel->window, source, &warp, side, lanes, true);
-        pixel->present[s] =
-            pixel->weights[s] * source_energy(problem, source, pixel, plane, &warp, &match, &sighting);
+        pixel->present[s] = pixel->weights[s] *
+                            source_energy(problem, source, pixel, plane, &warp, &match, &sighting);
         pixel->present_sum += pixel->present[s];
         add_evidence(&problem->model, &evidence, &match, pixel->weights[s]);
         if (source->depth)
             add_sighting(&problem->model, &evidence, sighting, pixel->weights[s]);
         if (a->costs) {
             ptrdiff_t in_layer = grid_layer(problem->grid, s) + at;
-            store_share(a->costs + in_layer, 0.5F * (source->depth ? match.cost + problem->model.t[33] * minimum(sighting.error, splat(problem->model.max_error)) : match.cost));
+            store_share(a->costs + in_layer,
+                        0.5F * (source->depth
+                                    ? match.cost + problem->model.t[33] *
+                                                       minimum(sighting.error,
+                                                               splat(problem->model.max_error))
+                                    : match.cost));
             store_share(problem->prior + in_layer,
                         source_prior(&problem->model, &warp,
                                      angles_of(source, ray, plane.disparity, normal)));
@@ -110,6 +115,41 @@ KERNEL Estimate newton_step(const Model *model, const Pixel *pixel, Evidence evi
     return estimate;
 }
 
+KERNEL vfloat plane_gap(Plane a, Plane b, float bend_weight)
+{
+    vfloat bend = absolute(a.slope_x - b.slope_x) + absolute(a.slope_y - b.slope_y);
+    return absolute(a.disparity - b.disparity) + bend_weight * bend;
+}
+
+/* Of eight planes around a pixel, the one that is firmest, nearest in colour and new to it. */
+KERNEL Plane promising_plane(const SweepArguments *a, Place place, Plane best, int reach)
+{
+    const Model *model = &a->problem.model;
+    Grid grid = a->problem.grid;
+    vint colour = load_int(a->problem.reference + grid_at(grid, place.x, place.y));
+    vfloat most = splat(0);
+    Plane chosen = best;
+    UNROLL
+    for (int i = 0; i < 8; i++) {
+        int cell = i + i / 4, length = cell % 2 ? reach : (reach + 1) / 2;
+        int dx = (cell % 3 - 1) * length, dy = (cell / 3 - 1) * length;
+        ptrdiff_t there = grid_near(grid, place.x + dx, place.y + dy);
+        Plane plane =
+            plane_moved(plane_load(&a->from, there), splat((float)-dx), splat((float)-dy));
+        vfloat gap = plane_gap(plane, best, model->t[12]),
+               firmness = load(a->from.firmness + there);
+        vfloat likeness =
+            bell(colour_distance(load_int(a->problem.reference + there), colour), model->t[48]) +
+            model->t[49];
+        vfloat promise = likeness * minimum(firmness + model->t[50], splat(model->t[51])) *
+                         minimum(gap - model->same_plane, splat(model->t[52]));
+        vint better = in_grid(grid, place.x + dx, place.y + dy) & (promise > most);
+        chosen = plane_choose(better, plane, chosen);
+        most = choose(better, promise, most);
+    }
+    return chosen;
+}
+
 KERNEL Plane propose(const SweepArguments *a, const Pixel *pixel, Place place, int hypothesis,
                      Plane best, vfloat sighted, vuint *random)
 {
@@ -119,15 +159,13 @@ KERNEL Plane propose(const SweepArguments *a, const Pixel *pixel, Place place, i
     switch (hypothesis) {
     case TRY_PREVIOUS:
         return pixel->neighbours[2].plane;
-    case TRY_LEFT:
-    case TRY_RIGHT:
-    case TRY_AHEAD:
-        return neighbour_at(a, place,
-                            hypothesis == TRY_LEFT    ? -reach
-                            : hypothesis == TRY_RIGHT ? reach
-                                                      : 0,
-                            hypothesis == TRY_AHEAD ? reach * place.direction : 0)
-            .plane;
+    case TRY_CLOSE:
+    case TRY_MIDWAY:
+    case TRY_DISTANT:
+        return promising_plane(a, place, best,
+                               reach * (hypothesis == TRY_CLOSE    ? 1
+                                        : hypothesis == TRY_MIDWAY ? 3
+                                                                   : 9));
     case TRY_SOURCE:
         return plane_at_disparity(best, sighted);
     case TRY_RANDOM_DEPTH:
@@ -154,9 +192,7 @@ KERNEL vint worth_trying(const Problem *problem, const Pixel *pixel, int hypothe
                          const Estimate *best)
 {
     const Model *model = &problem->model;
-    vfloat bend = absolute(plane.slope_x - best->plane.slope_x) +
-                  absolute(plane.slope_y - best->plane.slope_y);
-    vfloat gap = absolute(plane.disparity - best->plane.disparity) + model->t[12] * bend;
+    vfloat gap = plane_gap(plane, best->plane, model->t[12]);
     vint lanes = pixel->active & (plane.disparity > problem->floor) &
                  (plane.disparity < problem->ceiling) & (gap > model->same_plane);
     return hypothesis >= TRY_RANDOM_DEPTH && hypothesis <= TRY_RANDOM_PLANE
@@ -177,8 +213,7 @@ KERNEL void update_pixel(const SweepArguments *a, Place place, Pixel *pixel, int
     for (int hypothesis = 1; hypothesis <= a->step.tries; hypothesis <<= 1) {
         if (!(a->step.tries & hypothesis))
             continue;
-        Plane plane = propose(a, pixel, place, hypothesis, best.plane,
-                              evidence.sighted, &random);
+        Plane plane = propose(a, pixel, place, hypothesis, best.plane, evidence.sighted, &random);
         vint lanes = worth_trying(problem, pixel, hypothesis, plane, &best);
         if (!any(lanes))
             continue;
@@ -220,6 +255,8 @@ KERNEL void sweep(const SweepArguments *a, int x, int row, int side, WindowArray
     for (int i = 0; i < NEIGHBOURS; i++)
         pixel.neighbours[i] =
             neighbour_at(a, place, i < 2 ? 2 * i - 1 : 0, i < 2 ? 0 : (2 * i - 5) * direction);
+    pixel.neighbours[2].weight *= problem->model.t[53];
+    pixel.neighbours[3].weight *= problem->model.t[54];
     update_pixel(a, place, &pixel, side);
 }
 
