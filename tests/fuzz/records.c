@@ -1,7 +1,7 @@
 /* A stream of views: its records, cameras, points and rasters. */
 #include "fuzz.h"
 #include "mvs/export/names.h"
-#include "mvs/tracks.h"
+#include "mvs/sparse/points.h"
 #include "mvs/undistort/canvas.h"
 #include "stream/describe.h"
 
@@ -15,8 +15,8 @@ static bool read_view(const View *view, FILE *sink)
 {
     Canvas canvas;
     bool small = true;
-    for (int i = 0; i < view->record.count; i++)
-        small = small && is_small(&view->record, view->record.fields[i].key);
+    for (const Field *field = NULL; (field = record_next(&view->record, field));)
+        small = small && is_small(&view->record, field->key);
     describe_as_json(&view->record, sink);
     describe_as_row(&view->record, sink);
     canvas_load(&canvas, view);
@@ -31,17 +31,15 @@ static bool read_view(const View *view, FILE *sink)
 static void read_scene(const Scene *scene)
 {
     FILE *sink = allocated(fopen("/dev/null", "w"));
-    Tracks tracks = {0};
+    SparsePoints points = {0};
     int *lengths;
-    bool small = true;
     for (int i = 0; i < scene->count; i++)
-        small = (!view_present(&scene->views[i]) || read_view(&scene->views[i], sink)) && small;
-    if (small)
-        tracks_load(&tracks, scene);
+        if (view_present(&scene->views[i]) && read_view(&scene->views[i], sink))
+            sparse_points_load(&scene->views[i], scene->count, &points);
     plan_file_names(scene, &lengths);
     free(lengths);
     free(scene_model_ranks(scene));
-    tracks_free(&tracks);
+    free(points.items);
     fclose(sink);
 }
 

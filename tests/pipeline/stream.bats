@@ -44,8 +44,8 @@ setup_file() {
 @test "memory and open files do not follow the number of views" {
     needs_plain_build
     declare -A peak
-    for views in 20 160; do
-        scene $views --kind street --views $views --size 160x120 --no-truth --points 100
+    for views in 20 200; do
+        scene $views --kind street --views $views --size 96x72 --no-truth
         previous=$views
         for stage in undistort select patchmatch geomrefine filter fuse; do
             peak[$stage$views]=$(ulimit -n 16 && peak_kb "mvs-$stage" --threads 1 $previous -o $stage.out)
@@ -53,7 +53,7 @@ setup_file() {
         done
     done
     for stage in undistort select patchmatch geomrefine filter fuse; do
-        holds "${peak[${stage}160]} < 1.25 * ${peak[${stage}20]}" || { echo "in mvs-$stage" && false; }
+        holds "${peak[${stage}200]} < 1.25 * ${peak[${stage}20]}" || { echo "in mvs-$stage" && false; }
     done
 }
 

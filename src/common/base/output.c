@@ -160,3 +160,9 @@ int open_scratch_file(void)
     free(path);
     return descriptor;
 }
+
+FILE *open_scratch_stream(void)
+{
+    int descriptor = open_scratch_file();
+    return descriptor < 0 ? NULL : allocated(fdopen(descriptor, "w+b"));
+}

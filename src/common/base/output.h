@@ -28,3 +28,5 @@ void output_remove_unfinished(void);
 bool make_parent_folders(const char *path);
 /* An unlinked file in TMPDIR, or -1. */
 int open_scratch_file(void);
+/* The same as a stream, or NULL. */
+FILE *open_scratch_stream(void);

@@ -13,9 +13,10 @@
 /* Binary values that do not begin as a TIFF does are the user's own. */
 static bool is_raster(const Field *field)
 {
-    const uint8_t *bytes = field->binary && field->value.size > 4 ? blob_map(&field->value) : NULL;
+    Blob value = field_value(field);
+    const uint8_t *bytes = field->binary && value.size > 4 ? blob_map(&value) : NULL;
     bool tiff = bytes && (memcmp(bytes, "II", 2) == 0 || memcmp(bytes, "MM", 2) == 0);
-    blob_unmap(&field->value, bytes);
+    blob_unmap(&value, bytes);
     return tiff;
 }
 
@@ -43,13 +44,13 @@ bool describe_as_row(const Record *record, FILE *file)
     int number;
     if (record_get_int(record, "index", 0, INT_MAX, &number))
         snprintf(index, sizeof index, "%d", number);
-    for (int i = 0; i < record->count; i++)
-        size += record->fields[i].value.size;
+    for (const Field *field = NULL; (field = record_next(record, field));)
+        size += field_value(field).size;
     snprintf(bytes, sizeof bytes, "%zu", size);
     fprintf(file, ROW_FORMAT, texts[0], index, texts[1], texts[2], bytes);
     for (int i = 0; i < COUNT_OF(texts); i++)
         free(texts[i]);
-    for (const Field *field = record->fields; field < record->fields + record->count; field++) {
+    for (const Field *field = NULL; (field = record_next(record, field));) {
         Raster shape;
         if (!is_raster(field))
             continue;
@@ -122,7 +123,7 @@ static json_t *json_of_object(msgpack_object object)
 /* NULL for a damaged raster. */
 static json_t *json_of_field(const Record *record, const Field *field)
 {
-    json_int_t size = (json_int_t)field->value.size;
+    json_int_t size = (json_int_t)field_value(field).size;
     Raster shape;
     if (is_raster(field))
         return record_get_shape(record, field->key, &shape)
@@ -134,7 +135,7 @@ static json_t *json_of_field(const Record *record, const Field *field)
         return json_pack("{sI}", "bytes", size);
     msgpack_unpacked value;
     msgpack_unpacked_init(&value);
-    msgpack_unpack_next(&value, (const char *)field->value.bytes, field->value.size, NULL);
+    msgpack_unpack_next(&value, (const char *)field_value(field).bytes, field->value_size, NULL);
     json_t *json = json_of_object(value.data);
     msgpack_unpacked_destroy(&value);
     return json;
@@ -143,7 +144,7 @@ static json_t *json_of_field(const Record *record, const Field *field)
 bool describe_as_json(const Record *record, FILE *file)
 {
     json_t *object = json_object(), *value = object;
-    for (const Field *f = record->fields; value && f < record->fields + record->count; f++)
+    for (const Field *f = NULL; value && (f = record_next(record, f));)
         if ((value = json_of_field(record, f)))
             add_member(object, json_of_text(f->key, strlen(f->key)), value);
     if (value)
@@ -154,7 +155,7 @@ bool describe_as_json(const Record *record, FILE *file)
 
 bool check_rasters(const Record *record)
 {
-    for (const Field *field = record->fields; field < record->fields + record->count; field++) {
+    for (const Field *field = NULL; (field = record_next(record, field));) {
         Raster raster = {0};
         if (is_raster(field) && !record_get_raster(record, field->key, &raster))
             return false;

@@ -10,18 +10,28 @@
 
 enum { STREAM_VERSION = 1 };
 
+/* A key, followed by its value in msgpack, or by the Blob that holds the content of a msgpack bin.
+ */
 typedef struct {
-    char *key;
-    bool binary;   /* the value is the content of a msgpack bin; else it is a value in msgpack */
-    bool borrowed; /* another record owns the value */
-    Blob value;
+    uint32_t value_size;
+    uint16_t key_size;
+    bool binary;
+    bool borrowed; /* another record owns the Blob */
+    char key[];
 } Field;
 
+/* The fields lie end to end in one block, for a scene keeps a record of every view in memory. */
 typedef struct {
-    Field *fields;
+    uint8_t *block;
+    size_t size;
     int count;
     char *origin; /* the file that it was read from, for messages */
 } Record;
+
+/* The field after this one, or the first after NULL. NULL at the end. */
+const Field *record_next(const Record *record, const Field *field);
+/* It belongs to the record, and lasts until that changes. */
+Blob field_value(const Field *field);
 
 /* A record with its type and the format's version. */
 Record record_new(const char *type);

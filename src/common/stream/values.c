@@ -13,8 +13,8 @@ static msgpack_unpacked decode(const Record *record, const char *key)
     msgpack_unpacked value;
     msgpack_unpacked_init(&value);
     if (field && !field->binary &&
-        msgpack_unpack_next(&value, (const char *)field->value.bytes, field->value.size, NULL) !=
-            MSGPACK_UNPACK_SUCCESS)
+        msgpack_unpack_next(&value, (const char *)field_value(field).bytes, field->value_size,
+                            NULL) != MSGPACK_UNPACK_SUCCESS)
         value.data.type = MSGPACK_OBJECT_NIL;
     return value;
 }
@@ -150,9 +150,10 @@ static bool read_raster(const Record *record, const char *key, Raster *raster,
     *raster = (Raster){0};
     if (!field || !field->binary)
         return fail("'%s' %s a raster", key, complaint(record, key));
-    const uint8_t *bytes = blob_map(&field->value);
-    bool ok = bytes && read(bytes, field->value.size, raster);
-    blob_unmap(&field->value, bytes);
+    Blob tiff = field_value(field);
+    const uint8_t *bytes = blob_map(&tiff);
+    bool ok = bytes && read(bytes, tiff.size, raster);
+    blob_unmap(&tiff, bytes);
     return ok || fail_in("'%s'", key);
 }
 
@@ -175,59 +176,70 @@ static int append_to_blob(void *data, const char *bytes, size_t size)
     return 0;
 }
 
-/* Empties the key's value and gives a packer that writes it. */
-static msgpack_packer packer_for(Record *record, const char *key)
+static msgpack_packer new_packer(void)
 {
-    record_set_field(record, key, false, (Blob){0});
-    return (msgpack_packer){(void *)&record_find(record, key)->value, append_to_blob};
+    return (msgpack_packer){allocate(1, sizeof(Blob)), append_to_blob};
+}
+
+static void set_packed(Record *record, const char *key, msgpack_packer packer)
+{
+    record_set_field(record, key, false, *(Blob *)packer.data);
+    free(packer.data);
 }
 
 void record_set_flag(Record *record, const char *key, bool value)
 {
-    msgpack_packer packer = packer_for(record, key);
+    msgpack_packer packer = new_packer();
     (value ? msgpack_pack_true : msgpack_pack_false)(&packer);
+    set_packed(record, key, packer);
 }
 
 void record_set_int(Record *record, const char *key, int value)
 {
-    msgpack_packer packer = packer_for(record, key);
+    msgpack_packer packer = new_packer();
     msgpack_pack_int(&packer, value);
+    set_packed(record, key, packer);
 }
 
 void record_set_real(Record *record, const char *key, double value)
 {
-    msgpack_packer packer = packer_for(record, key);
+    msgpack_packer packer = new_packer();
     msgpack_pack_double(&packer, value);
+    set_packed(record, key, packer);
 }
 
 void record_set_text(Record *record, const char *key, const char *text)
 {
-    msgpack_packer packer = packer_for(record, key);
+    msgpack_packer packer = new_packer();
     msgpack_pack_str_with_body(&packer, text, strlen(text));
+    set_packed(record, key, packer);
 }
 
 void record_set_ints(Record *record, const char *key, int count, const int *values)
 {
-    msgpack_packer packer = packer_for(record, key);
+    msgpack_packer packer = new_packer();
     msgpack_pack_array(&packer, count);
     for (int i = 0; i < count; i++)
         msgpack_pack_int(&packer, values[i]);
+    set_packed(record, key, packer);
 }
 
 void record_set_reals(Record *record, const char *key, int count, const double *values)
 {
-    msgpack_packer packer = packer_for(record, key);
+    msgpack_packer packer = new_packer();
     msgpack_pack_array(&packer, count);
     for (int i = 0; i < count; i++)
         msgpack_pack_double(&packer, values[i]);
+    set_packed(record, key, packer);
 }
 
 void record_set_texts(Record *record, const char *key, int count, const char *const *texts)
 {
-    msgpack_packer packer = packer_for(record, key);
+    msgpack_packer packer = new_packer();
     msgpack_pack_array(&packer, count);
     for (int i = 0; i < count; i++)
         msgpack_pack_str_with_body(&packer, texts[i], strlen(texts[i]));
+    set_packed(record, key, packer);
 }
 
 void record_set_raster(Record *record, const char *key, const Raster *raster, TiffCoding coding)

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "image/codec.h"
 #include "mvs/export/maps.h"
-#include "mvs/export/sparse.h"
+#include "mvs/export/model_files.h"
 #include "mvs/model/readers.h"
 
 #include <string.h>
@@ -26,7 +26,7 @@ static bool same_camera(const Photo *photo, const Pinhole *camera)
 static bool describes_scene(const char *sparse, const Scene *scene)
 {
     Model model = {0};
-    bool same = read_colmap(sparse, &model);
+    bool same = read_colmap(sparse, false, &model);
     for (const View *view = scene->views; same && view < scene->views + scene->count; view++) {
         int photo = model_find_photo(&model, view->name);
         same =
@@ -92,7 +92,7 @@ bool workspace_begin(const char *folder, const Scene *scene)
                   "export to a new folder",
                   folder);
     else if (ok)
-        ok = sparse_write(sparse, scene);
+        ok = write_model_files(sparse, scene);
     free(sparse);
     free(images);
     return ok && write_list(folder, "patch-match.cfg", scene, true) &&

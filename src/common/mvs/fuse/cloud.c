@@ -20,20 +20,14 @@ static Precision precision_for(const Scene *scene)
     return PRECISION_FLOAT;
 }
 
-static bool open_scratch(FILE **file)
-{
-    int descriptor = open_scratch_file();
-    *file = descriptor < 0 ? NULL : allocated(fdopen(descriptor, "w+b"));
-    return *file;
-}
-
 bool cloud_open(Cloud *cloud, const Scene *scene, const CloudOptions *options)
 {
     *cloud = (Cloud){*options, .ranks = scene_model_ranks(scene),
                      .thinning = options->voxel > 0 ? thinning_new(options->voxel) : NULL};
     if (options->precision == PRECISION_AUTO)
         cloud->options.precision = precision_for(scene);
-    return open_scratch(&cloud->vertices) && (!options->with_views || open_scratch(&cloud->views));
+    return (cloud->vertices = open_scratch_stream()) &&
+           (!options->with_views || (cloud->views = open_scratch_stream()));
 }
 
 static uint8_t *pack_vertex(const Point *point, bool wide, uint8_t *to)

@@ -89,55 +89,51 @@ bool colmap_finish_images(Colmap *colmap)
     Model *model = colmap->model;
     if (!model_sort_photos(model))
         return false;
+    colmap->track = allocate(model->photo_count, sizeof *colmap->track);
     colmap->photo_ids = allocate(model->photo_count, sizeof *colmap->photo_ids);
     for (int i = 0; i < model->photo_count; i++)
         colmap->photo_ids[i] = (IdEntry){model->photos[i].id, i};
     return sort_ids(colmap->photo_ids, model->photo_count, "image");
 }
 
+void colmap_add_observer(Colmap *colmap, int64_t image)
+{
+    int photo = find_id(colmap->photo_ids, colmap->model->photo_count, image);
+    if (photo < 0)
+        colmap->strays++;
+    else if (colmap->track_length < colmap->model->photo_count)
+        colmap->track[colmap->track_length++] = photo;
+}
+
 bool colmap_add_point(Colmap *colmap, int64_t id, const double position[3])
 {
     Model *model = colmap->model;
-    Vec3 at = {position[0], position[1], position[2]};
-    if (!isfinite(vec_length(at)))
+    SparsePoint point = {{position[0], position[1], position[2]},
+                         .id = (uint64_t)id % (FIRST_FOUND_ID - 1)};
+    const int length = colmap->track_length, stride = 1 + (length - 1) / MAX_OBSERVERS;
+    if (!isfinite(vec_length(point.position)))
         return fail("point %" PRId64 " has no finite position", id);
-    if (model->point_count == MODEL_MAX_POINTS)
-        return fail("there are more than %d points", MODEL_MAX_POINTS);
-    model->points = grow(model->points, model->point_count, sizeof *model->points);
-    model->points[model->point_count++] = (ModelPoint){at, id, model->observer_count, 0};
-    return true;
-}
-
-void colmap_add_observer(Colmap *colmap, int64_t image)
-{
-    Model *model = colmap->model;
-    int photo = find_id(colmap->photo_ids, model->photo_count, image);
-    if (photo < 0) {
-        colmap->strays++;
-        return;
+    if (!model->points)
+        model->points = shelves_new(model->photo_count);
+    colmap->track_length = 0;
+    for (int own = 0; own < length; own++) {
+        point.count = 0;
+        for (int other = (int)(point.id % stride); other < length; other += stride)
+            if (other != own)
+                point.observers[point.count++] = colmap->track[other];
+        if (!shelves_put(model->points, colmap->track[own], &point))
+            return false;
     }
-    model->observers = grow(model->observers, model->observer_count, sizeof *model->observers);
-    model->observers[model->observer_count++] = photo;
-    model->points[model->point_count - 1].count++;
-}
-
-static int compare_points(const void *a, const void *b)
-{
-    const ModelPoint *first = a, *second = b;
-    if (first->id != second->id)
-        return first->id < second->id ? -1 : 1;
-    return (first->first > second->first) - (first->first < second->first);
+    return true;
 }
 
 bool colmap_finish(Colmap *colmap, bool ok)
 {
-    Model *model = colmap->model;
-    if (ok && model->point_count)
-        qsort(model->points, model->point_count, sizeof *model->points, compare_points);
     if (ok && colmap->strays)
         report("the points have %zu observations by images that the model does not list",
                colmap->strays);
     free(colmap->lenses);
+    free(colmap->track);
     free(colmap->lens_ids);
     free(colmap->photo_ids);
     return ok;

@@ -15,7 +15,8 @@ typedef struct {
     Lens *lenses;
     IdEntry *lens_ids, *photo_ids;
     int lens_count;
-    size_t strays; /* observations by images that the model lacks */
+    int *track, track_length; /* the photographs that see the point being read */
+    size_t strays;            /* observations by images that the model lacks */
 } Colmap;
 
 /* Call these in this order. */
@@ -26,9 +27,9 @@ bool colmap_finish_cameras(Colmap *colmap);
 bool colmap_add_image(Colmap *colmap, int64_t id, const double pose[7], int64_t camera,
                       const char *name, size_t name_length);
 bool colmap_finish_images(Colmap *colmap);
-bool colmap_add_point(Colmap *colmap, int64_t id, const double position[3]);
-/* Of the latest point. */
+/* Each point's observers come before it. */
 void colmap_add_observer(Colmap *colmap, int64_t image);
+bool colmap_add_point(Colmap *colmap, int64_t id, const double position[3]);
 /* Frees all but the model, and gives `ok`. */
 bool colmap_finish(Colmap *colmap, bool ok);
 

@@ -69,14 +69,15 @@ static bool read_points(Colmap *colmap, Text *text)
     while (text_next_line(text)) {
         int64_t id, image, observation;
         double position_colour_error[7];
-        if (!text_integer(text, &id) || !text_numbers(text, position_colour_error, 7) ||
-            !colmap_add_point(colmap, id, position_colour_error))
+        if (!text_integer(text, &id) || !text_numbers(text, position_colour_error, 7))
             return false;
         while (*text->at) {
             if (!text_integer(text, &image) || !text_integer(text, &observation))
                 return false;
             colmap_add_observer(colmap, image);
         }
+        if (!colmap_add_point(colmap, id, position_colour_error))
+            return false;
     }
     return true;
 }
@@ -89,13 +90,13 @@ static bool read_file(Colmap *colmap, const char *folder, const char *name,
     return text_close(&text, ok);
 }
 
-bool read_colmap_text(const char *folder, Model *model)
+bool read_colmap_text(const char *folder, bool with_points, Model *model)
 {
     Colmap colmap = {.model = model};
     char *points = format_text("%s/points3D.txt", folder);
     bool ok = read_file(&colmap, folder, "cameras.txt", read_cameras) &&
               read_file(&colmap, folder, "images.txt", read_images) &&
-              (!is_file(points) || read_file(&colmap, points, NULL, read_points));
+              (!with_points || !is_file(points) || read_file(&colmap, points, NULL, read_points));
     free(points);
     return colmap_finish(&colmap, ok);
 }

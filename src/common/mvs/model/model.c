@@ -81,13 +81,6 @@ int model_find_photo(const Model *model, const char *name)
     return photo ? (int)(photo - model->photos) : -1;
 }
 
-void model_free_points(Model *model)
-{
-    free(model->points);
-    free(model->observers);
-    *model = (Model){.photos = model->photos, .photo_count = model->photo_count};
-}
-
 void model_free(Model *model)
 {
     for (int i = 0; i < model->photo_count; i++) {
@@ -98,6 +91,6 @@ void model_free(Model *model)
         free(model->photos[i].sources);
     }
     free(model->photos);
-    model_free_points(model);
+    shelves_free(model->points);
     *model = (Model){0};
 }

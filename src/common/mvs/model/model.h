@@ -2,11 +2,9 @@
 #pragma once
 
 #include "mvs/model/lens.h"
+#include "mvs/sparse/shelves.h"
 
-#include <stddef.h>
-#include <stdint.h>
-
-enum { MODEL_MAX_PHOTOS = 1000000, MODEL_MAX_POINTS = 200000000, MODEL_MAX_NAME = 1024 };
+enum { MODEL_MAX_PHOTOS = 1000000, MODEL_MAX_NAME = 1024 };
 
 typedef struct {
     char *name;
@@ -22,22 +20,12 @@ typedef struct {
     double nearest, farthest;   /* 0 if not given */
 } Photo;
 
-typedef struct {
-    Vec3 position;
-    int64_t id;
-    size_t first; /* of its observers */
-    int count;
-} ModelPoint;
-
-/* The photographs are in the order of their names and the points in that of their ids, so that the
- * order within a file has no effect. */
+/* The photographs are in the order of their names, so that the order within a file has no effect.
+ */
 typedef struct {
     Photo *photos;
     int photo_count;
-    ModelPoint *points;
-    int point_count;
-    int *observers; /* indices of photographs */
-    size_t observer_count;
+    Shelves *points; /* a shelf for each photograph; NULL if the model has no points */
 } Model;
 
 typedef struct {
@@ -45,13 +33,12 @@ typedef struct {
     const char *images; /* NULL for the usual places */
     const char *masks;  /* NULL for the usual places */
     const char *depths; /* NULL for none */
-    bool cameras_only;  /* the images of a COLMAP model need not exist */
+    bool cameras_only;  /* a COLMAP model's points and images are not wanted */
 } ModelPaths;
 
 /* Reads COLMAP's, MVSNet's or nerfstudio's files. Free the model even if this fails. */
 bool model_read(const ModelPaths *paths, Model *model);
 void model_free(Model *model);
-void model_free_points(Model *model);
 
 /* The path of an image's depth map in a folder, under any usual name; or NULL. The caller frees it.
  */

@@ -54,16 +54,16 @@ static char *find_images(const ModelPaths *paths, const char *model_folder)
     return NULL;
 }
 
-bool read_colmap(const char *folder, Model *model)
+bool read_colmap(const char *folder, bool with_points, Model *model)
 {
     bool binary = holds(folder, "cameras.bin") &&
                   (holds(folder, "images.bin") || !holds(folder, "cameras.txt"));
-    return (binary ? read_colmap_binary : read_colmap_text)(folder, model);
+    return (binary ? read_colmap_binary : read_colmap_text)(folder, with_points, model);
 }
 
 static bool read_colmap_project(const char *folder, const char *images, Model *model)
 {
-    if (!read_colmap(folder, model))
+    if (!read_colmap(folder, true, model))
         return false;
     for (int i = 0; i < model->photo_count; i++) {
         Photo *photo = &model->photos[i];
@@ -85,10 +85,11 @@ static bool read_folder(const ModelPaths *paths, Model *model)
                     paths->model);
     if (colmap && strcmp(colmap, paths->model) != 0 && holds(colmap, "../1"))
         report("of several models, using %s", colmap);
-    char *images = colmap && paths->cameras_only
-                       ? format_text(".")
-                       : find_images(paths, colmap ? colmap : paths->model);
-    bool ok = images && (colmap ? read_colmap_project(colmap, images, model)
+    char *images = NULL;
+    bool ok = colmap && paths->cameras_only
+                  ? read_colmap(colmap, false, model)
+                  : (images = find_images(paths, colmap ? colmap : paths->model)) &&
+                        (colmap ? read_colmap_project(colmap, images, model)
                                 : read_mvsnet(paths->model, images, model));
     free(images);
     free(colmap);

@@ -4,9 +4,9 @@
 #include "mvs/model/model.h"
 
 /* These set the photographs' names, and leave their paths to the caller. */
-bool read_colmap(const char *folder, Model *model);
-bool read_colmap_text(const char *folder, Model *model);
-bool read_colmap_binary(const char *folder, Model *model);
+bool read_colmap(const char *folder, bool with_points, Model *model);
+bool read_colmap_text(const char *folder, bool with_points, Model *model);
+bool read_colmap_binary(const char *folder, bool with_points, Model *model);
 /* Gives the photographs the sources that a patch-match.cfg lists by name. */
 bool read_patch_match_config(const char *path, Model *model);
 

@@ -38,8 +38,8 @@ typedef struct {
 typedef struct {
     const Scene *scene;
     const Vec3 *centres;
-    List views;
-    Tracks *tracks;
+    Worklist views;
+    Shelves *found;
     int file; /* holds each view's Corners */
     bool *needed;
     Bench *benches; /* for each worker */
@@ -179,12 +179,12 @@ static bool match_view(void *context, int job, int worker)
     Work *work = context;
     Bench *bench = &work->benches[worker];
     const Corners *own = &bench->own;
-    if (!load_corners(work, work->views.items[job], &bench->own))
+    if (!load_corners(work, work->views.views[job], &bench->own))
         return false;
     for (int i = 0; i < own->leading; i++)
         sample_patch(own, (Vec3){own->x[i], own->y[i], 1}, (Vec3){SPACING, 0, 0},
                      (Vec3){0, SPACING, 0}, bench->patches[i]);
-    bench->partner_count = choose_partners(work, work->views.items[job], bench->partners);
+    bench->partner_count = choose_partners(work, work->views.views[job], bench->partners);
     for (int p = 0; p < bench->partner_count; p++) {
         if (!load_corners(work, bench->partners[p], &bench->other))
             return false;
@@ -215,50 +215,51 @@ static const Match *best_match(const Match *matches, int count, int *votes)
     return best;
 }
 
-static int add_points(Work *work, const Bench *bench, int view, bool confirmed)
+static bool add_points(Work *work, const Bench *bench, int view, bool confirmed, int *added)
 {
     const Corners *own = &bench->own;
     Pose to_world = pose_inverse(&own->camera.pose);
-    int added = 0;
     for (int i = 0, votes; i < own->leading; i++) {
         const Match *best = best_match(bench->matches[i], bench->partner_count, &votes);
         if (!best || (confirmed ? votes < 2 : votes > 1 || best->correlation < SURE_MATCH))
             continue;
-        Vec3 point = pinhole_lift(&own->camera, own->x[i], own->y[i], 1 / best->inverse_depth);
-        tracks_add_point(work->tracks, pose_apply(&to_world, point));
-        tracks_add_observer(work->tracks, view);
+        Vec3 local = pinhole_lift(&own->camera, own->x[i], own->y[i], 1 / best->inverse_depth);
+        SparsePoint point = {pose_apply(&to_world, local), .id = found_id(view, i)};
         for (int p = 0; p < bench->partner_count; p++)
             if (agree(best, &bench->matches[i][p]))
-                tracks_add_observer(work->tracks, bench->partners[p]);
-        added++;
+                point.observers[point.count++] = bench->partners[p];
+        if (!shelves_put(work->found, view, &point))
+            return false;
+        ++*added;
     }
-    return added;
+    return true;
 }
 
 static bool deliver_points(void *context, int job, int worker)
 {
     Work *work = context;
-    if (add_points(work, &work->benches[worker], work->views.items[job], true) < FEW_POINTS)
-        add_points(work, &work->benches[worker], work->views.items[job], false);
+    const Bench *bench = &work->benches[worker];
+    int view = work->views.views[job], added = 0;
     progress_advance(&work->progress);
-    return true;
+    return add_points(work, bench, view, true, &added) &&
+           (added >= FEW_POINTS || add_points(work, bench, view, false, &added));
 }
 
 static void mark_needed(Work *work)
 {
     bool all = work->views.count == work->scene->count;
     for (int i = 0; i < work->views.count; i++) {
-        int partners[PARTNERS], view = work->views.items[i];
+        int partners[PARTNERS], view = work->views.views[i];
         work->needed[view] = true;
         for (int p = all ? 0 : choose_partners(work, view, partners); p > 0; p--)
             work->needed[partners[p - 1]] = true;
     }
 }
 
-bool match_views(const Scene *scene, const Vec3 *centres, List views, Tracks *tracks)
+bool match_views(const Scene *scene, const Vec3 *centres, Worklist views, Shelves *found)
 {
     int workers = MIN(omp_get_max_threads(), scene->count);
-    Work work = {.scene = scene, .centres = centres, .views = views, .tracks = tracks};
+    Work work = {.scene = scene, .centres = centres, .views = views, .found = found};
     if ((work.file = open_scratch_file()) < 0)
         return false;
     work.needed = allocate(scene->count, sizeof *work.needed);
@@ -267,7 +268,6 @@ bool match_views(const Scene *scene, const Vec3 *centres, List views, Tracks *tr
     mark_needed(&work);
     bool ok = jobs_run(&(Jobs){scene->count, workers, 1, &work, save_corners, NULL}) &&
               jobs_run(&(Jobs){views.count, workers, 1, &work, match_view, deliver_points});
-    tracks_index(tracks, scene->count);
     free(work.benches);
     free(work.needed);
     close(work.file);

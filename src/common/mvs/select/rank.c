@@ -13,7 +13,7 @@
 
 #include "base/memory.h"
 
-enum { GRID = 8, CELLS = GRID * GRID, MAX_SAMPLES = 1024, MAX_OBSERVERS = 48, SHORTLIST = 40 };
+enum { GRID = 8, CELLS = GRID * GRID, MAX_SAMPLES = 1024, SHORTLIST = 40 };
 
 typedef struct {
     int view;
@@ -65,32 +65,27 @@ static Candidate *candidate_for(Survey *s, RankScratch slots, int view)
     return &s->candidates[slots[view] - 1];
 }
 
-static void credit_observers(Survey *s, RankScratch slots, int point, int cell, bool open)
+static void credit_observers(Survey *s, RankScratch slots, const SparsePoint *point, int cell,
+                             bool open)
 {
     const Ranking *r = s->ranking;
-    List observers = lists_get(&r->tracks->observers, point);
-    int stride = 1 + observers.count / MAX_OBSERVERS;
-    for (int i = point % stride; i < observers.count; i += stride) {
-        int other = observers.items[i];
-        if (other == s->view || !(open || slots[other]))
+    for (int i = 0; i < point->count; i++) {
+        int other = point->observers[i];
+        if (other == s->view || !(slots[other] || (open && view_present(&r->scene->views[other]))))
             continue;
         Candidate *c = candidate_for(s, slots, other);
         if (!(c->cells >> cell & 1))
-            c->score +=
-                angle_worth(angle_at(r->tracks->positions[point], s->centre, r->centres[other]));
+            c->score += angle_worth(angle_at(point->position, s->centre, r->centres[other]));
         c->cells |= 1ULL << cell;
     }
 }
 
 /* `open` lets any view that shares a point become a candidate. */
-static void survey_points(Survey *s, RankScratch slots, bool open)
+static void survey_points(Survey *s, const SparsePoints *points, RankScratch slots, bool open)
 {
-    const Tracks *tracks = s->ranking->tracks;
-    List points = lists_get(&tracks->seen, s->view);
-    for (int i = 0; i < points.count; i += 1 + points.count / MAX_SAMPLES) {
-        int point = points.items[i];
-        Vec3 at =
-            pinhole_project(s->camera, pose_apply(&s->camera->pose, tracks->positions[point]));
+    for (int i = 0; i < points->count; i += 1 + points->count / MAX_SAMPLES) {
+        const SparsePoint *point = &points->items[i];
+        Vec3 at = pinhole_project(s->camera, pose_apply(&s->camera->pose, point->position));
         if (!pinhole_sees(s->camera, at))
             continue;
         int cell =
@@ -108,16 +103,16 @@ static int compare_depths(const void *a, const void *b)
 }
 
 /* Plain surfaces, which have no sparse points, often lie nearer or farther than all of them. */
-static void find_range(Survey *s, Choice *choice)
+static void find_range(Survey *s, View *own)
 {
     int strays = s->depth_count / 100;
     qsort(s->depths, s->depth_count, sizeof *s->depths, compare_depths);
-    choice->near = 0.7 * s->depths[strays];
-    choice->far = 1.4 * s->depths[s->depth_count - 1 - strays];
+    own->near = 0.7 * s->depths[strays];
+    own->far = 1.4 * s->depths[s->depth_count - 1 - strays];
 }
 
 /* A cell without points borrows the depth of the nearest that has some. */
-static double cell_depth(const Survey *s, int cell, const Choice *choice)
+static double cell_depth(const Survey *s, int cell, const View *own)
 {
     int best = cell, least = s->points[cell] ? 0 : 2 * CELLS;
     for (int other = 0; least && other < CELLS; other++) {
@@ -125,12 +120,12 @@ static double cell_depth(const Survey *s, int cell, const Choice *choice)
         if (s->points[other] && dx * dx + dy * dy < least)
             least = dx * dx + dy * dy, best = other;
     }
-    double depth = s->points[best] ? exp(s->log_depths[best] / s->points[best])
-                                   : sqrt(choice->near * choice->far);
-    return CLAMP(depth, choice->near, choice->far);
+    double depth =
+        s->points[best] ? exp(s->log_depths[best] / s->points[best]) : sqrt(own->near * own->far);
+    return CLAMP(depth, own->near, own->far);
 }
 
-static void place_probes(Survey *s, const Choice *choice)
+static void place_probes(Survey *s, const View *own)
 {
     Pose to_world = pose_inverse(&s->camera->pose);
     for (int cell = 0; cell < CELLS; cell++) {
@@ -138,7 +133,7 @@ static void place_probes(Survey *s, const Choice *choice)
         double x = (column + 0.5) / GRID * s->camera->width,
                y = (row + 0.5) / GRID * s->camera->height;
         s->probes[cell] =
-            pose_apply(&to_world, pinhole_lift(s->camera, x, y, cell_depth(s, cell, choice)));
+            pose_apply(&to_world, pinhole_lift(s->camera, x, y, cell_depth(s, cell, own)));
     }
 }
 
@@ -173,40 +168,39 @@ static int compare_scores(const void *a, const void *b)
     return first->view - second->view;
 }
 
-static double gain_of(const Survey *s, const Candidate *c, const float *covered,
-                      const Choice *taken)
+static double gain_of(const Survey *s, const Candidate *c, const float *covered, const View *own)
 {
     const Vec3 *centres = s->ranking->centres, centre = centres[c->view];
     double gain = 0, apart = 1, baseline = vec_length(vec_subtract(centre, s->centre));
     for (int cell = 0; cell < CELLS; cell++)
         gain += c->worth[cell] / ((1 + covered[cell]) * (1 + covered[cell]));
-    for (int i = 0; i < taken->count; i++) {
-        if (taken->sources[i] == c->view)
+    for (int i = 0; i < own->source_count; i++) {
+        if (own->sources[i] == c->view)
             return 0;
-        double distance = vec_length(vec_subtract(centre, centres[taken->sources[i]]));
+        double distance = vec_length(vec_subtract(centre, centres[own->sources[i]]));
         apart = MIN(apart, 0.2 + 2.5 * distance / baseline);
     }
     return gain * apart;
 }
 
 /* Leaves out those that add under a small share of what the first does, unless they were listed. */
-static void take_sources(const Survey *s, bool listed, Choice *choice)
+static void take_sources(const Survey *s, bool listed, View *own)
 {
     float covered[CELLS] = {0};
     double least = 0;
-    for (choice->count = 0; choice->count < s->ranking->wanted;) {
+    for (own->source_count = 0; own->source_count < s->ranking->wanted;) {
         const Candidate *best = NULL;
         double most = least;
         for (int i = 0; i < s->candidate_count; i++) {
-            double gain = gain_of(s, &s->candidates[i], covered, choice);
+            double gain = gain_of(s, &s->candidates[i], covered, own);
             if (gain > most)
                 most = gain, best = &s->candidates[i];
         }
         if (!best)
             return;
-        if (choice->count == 0 && !listed)
+        if (own->source_count == 0 && !listed)
             least = 0.002 * most;
-        choice->sources[choice->count++] = best->view;
+        own->sources[own->source_count++] = best->view;
         for (int cell = 0; cell < CELLS; cell++)
             covered[cell] += best->worth[cell];
     }
@@ -220,31 +214,32 @@ static void add_nearest(Survey *s, RankScratch slots)
         candidate_for(s, slots, nearest[i]);
 }
 
-void rank_sources(const Ranking *ranking, int view, RankScratch scratch, Choice *choice)
+void rank_sources(const Ranking *ranking, int view, const SparsePoints *points, RankScratch scratch)
 {
+    View *own = &ranking->scene->views[view];
     Survey s = {.ranking = ranking,
                 .view = view,
                 .camera = &ranking->scene->views[view].camera,
                 .centre = ranking->centres[view]};
-    bool listed = choice->count > 0;
-    for (int i = 0; i < choice->count; i++)
-        if (choice->sources[i] != view && view_present(&ranking->scene->views[choice->sources[i]]))
-            candidate_for(&s, scratch, choice->sources[i]);
-    survey_points(&s, scratch, !listed);
+    bool listed = own->source_count > 0;
+    for (int i = 0; i < own->source_count; i++)
+        if (own->sources[i] != view && view_present(&ranking->scene->views[own->sources[i]]))
+            candidate_for(&s, scratch, own->sources[i]);
+    survey_points(&s, points, scratch, !listed);
     if (!listed && s.candidate_count < 2 * ranking->wanted)
         add_nearest(&s, scratch);
     for (int i = 0; i < s.candidate_count; i++)
         scratch[s.candidates[i].view] = 0;
-    if (choice->far == 0 && s.depth_count)
-        find_range(&s, choice);
-    choice->count = 0;
-    if (choice->far > 0 && s.candidate_count) {
+    if (own->far == 0 && s.depth_count)
+        find_range(&s, own);
+    own->source_count = 0;
+    if (own->far > 0 && s.candidate_count) {
         qsort(s.candidates, s.candidate_count, sizeof *s.candidates, compare_scores);
         s.candidate_count = MIN(s.candidate_count, SHORTLIST);
-        place_probes(&s, choice);
+        place_probes(&s, own);
         for (int i = 0; i < s.candidate_count; i++)
             weigh_candidate(&s, &s.candidates[i]);
-        take_sources(&s, listed, choice);
+        take_sources(&s, listed, own);
     }
     free(s.candidates);
 }

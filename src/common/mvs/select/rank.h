@@ -1,17 +1,12 @@
-/* Chooses one view's sources and depth range from the sparse points. */
+/* Chooses one view's sources and depth range from its sparse points. */
 #pragma once
 
-#include "mvs/tracks.h"
-
-typedef struct {
-    int sources[MAX_SOURCES], count; /* the best first */
-    double near, far;                /* 0 if unknown */
-} Choice;
+#include "mvs/scene.h"
+#include "mvs/sparse/points.h"
 
 /* What the views of a scene share while they are ranked. */
 typedef struct {
-    const Scene *scene;
-    const Tracks *tracks;
+    Scene *scene;
     const Vec3 *centres;
     int wanted; /* the most sources to choose */
 } Ranking;
@@ -19,8 +14,10 @@ typedef struct {
 /* Each thread needs its own: an int for each view, all 0 between calls. */
 typedef int *RankScratch;
 
-/* On entry the choice holds the sources to choose among and the range to keep, if there are any. */
-void rank_sources(const Ranking *ranking, int view, RankScratch scratch, Choice *choice);
+/* Sets the view's sources and range. On entry these hold the sources to choose among and the range
+ * to keep, if there are any; a range of 0 is unknown. */
+void rank_sources(const Ranking *ranking, int view, const SparsePoints *points,
+                  RankScratch scratch);
 
 /* Lists up to `capacity` other views that face the same half of the world, the nearest first. */
 int nearest_views(const Scene *scene, const Vec3 *centres, int view, int capacity, int *nearest);

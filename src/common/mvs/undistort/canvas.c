@@ -103,15 +103,25 @@ static bool fit_canvas(Canvas *canvas)
            fail("the camera's distortion is absurd: it leaves %dx%d pixels", c->width, c->height);
 }
 
+static const struct {
+    const char *name;
+    Vec3 right, forward;
+} faces[MAX_CANVASES] = {{"front", {1, 0, 0}, {0, 0, 1}},  {"right", {0, 0, -1}, {1, 0, 0}},
+                         {"back", {-1, 0, 0}, {0, 0, -1}}, {"left", {0, 0, 1}, {-1, 0, 0}},
+                         {"up", {1, 0, 0}, {0, -1, 0}},    {"down", {1, 0, 0}, {0, 1, 0}}};
+
+int canvas_facing(const Lens *lens, Vec3 ray)
+{
+    int best = 0;
+    for (int i = 1; lens->model == LENS_EQUIRECTANGULAR && i < MAX_CANVASES; i++)
+        if (vec_dot(ray, faces[i].forward) > vec_dot(ray, faces[best].forward))
+            best = i;
+    return best;
+}
+
 /* The faces of a cube, with some overlap, at the panorama's resolution. */
 static int plan_faces(const Lens *lens, Canvas canvases[MAX_CANVASES])
 {
-    static const struct {
-        const char *name;
-        Vec3 right, forward;
-    } faces[MAX_CANVASES] = {{"front", {1, 0, 0}, {0, 0, 1}},  {"right", {0, 0, -1}, {1, 0, 0}},
-                             {"back", {-1, 0, 0}, {0, 0, -1}}, {"left", {0, 0, 1}, {-1, 0, 0}},
-                             {"up", {1, 0, 0}, {0, -1, 0}},    {"down", {1, 0, 0}, {0, 1, 0}}};
     double focal = lens->width / (2 * M_PI), half = ceil(focal * tan(FACE_HALF_ANGLE));
     for (int i = 0; i < MAX_CANVASES; i++) {
         Mat3 turn = {

@@ -16,6 +16,8 @@ typedef struct {
 
 /* Gives the number of canvases: six for a panorama, else one. A `max_size` of 0 is no limit. */
 bool canvases_plan(const Lens *lens, int max_size, Canvas canvases[MAX_CANVASES], int *count);
+/* Which of them best sees a ray in the photograph's frame. */
+int canvas_facing(const Lens *lens, Vec3 ray);
 
 /* The warps point to the canvas. */
 Warp canvas_from_photograph(const Canvas *canvas);

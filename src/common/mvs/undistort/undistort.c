@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "image/shrink.h"
-#include "mvs/tracks.h"
+#include "mvs/scene.h"
 #include "mvs/undistort/canvas.h"
 #include "mvs/undistort/picture.h"
 
@@ -26,7 +26,6 @@ typedef struct {
     const Model *model;
     const UndistortOptions *options;
     Output *output;
-    Tracks tracks;
     Entry *entries;
     char **names;
     int view_count;
@@ -99,16 +98,20 @@ static void identify_scene(Work *work)
     snprintf(work->id, sizeof work->id, "%016" PRIx64, hash);
 }
 
-static void take_tracks(Model *model, Tracks *tracks)
+/* The model's points name the photographs that see them, which are to be views. */
+static bool read_points(const Work *work, int index, SparsePoints *points)
 {
-    for (int i = 0; i < model->point_count; i++) {
-        const ModelPoint *point = &model->points[i];
-        tracks_add_point(tracks, point->position);
-        for (int j = 0; j < point->count; j++)
-            tracks_add_observer(tracks, model->observers[point->first + j]);
-    }
-    model_free_points(model);
-    tracks_index(tracks, model->photo_count);
+    if (work->model->points && !shelves_get(work->model->points, index, points))
+        return false;
+    for (int i = 0; i < points->count; i++)
+        for (int k = 0; k < points->items[i].count; k++) {
+            int *observer = &points->items[i].observers[k];
+            const Photo *other = &work->model->photos[*observer];
+            Vec3 ray =
+                vec_add(mat_apply(other->rotation, points->items[i].position), other->translation);
+            *observer = work->entries[*observer].first_view + canvas_facing(&other->lens, ray);
+        }
+    return true;
 }
 
 static void store(Record *record, Layer layer, Raster raster)
@@ -157,7 +160,7 @@ static void store_suggestions(const Work *work, const Photo *photo, Record *reco
 }
 
 static Record make_view(const Work *work, int index, int face, const Picture *picture,
-                        const Canvas *canvas)
+                        const SparsePoints *points, const Canvas *canvas)
 {
     const Photo *photo = &work->model->photos[index];
     int view = work->entries[index].first_view + face;
@@ -169,7 +172,7 @@ static Record make_view(const Work *work, int index, int face, const Picture *pi
     record_set_int(&record, "model_position", photo->position);
     canvas_store(canvas, &record);
     store_suggestions(work, photo, &record);
-    tracks_store(&work->tracks, lists_get(&work->tracks.seen, index), &camera, &record);
+    sparse_points_store(points, &camera, &record);
     store_rasters(picture, canvas, &record);
     return record;
 }
@@ -180,15 +183,17 @@ static bool convert_photo(void *context, int index, int worker)
     const Photo *photo = &work->model->photos[index];
     Canvas canvases[MAX_CANVASES];
     Picture picture = {0};
+    SparsePoints points = {0};
     int count;
     if (photo->depth_path && photo->lens.model == LENS_EQUIRECTANGULAR)
         return fail("%s: a panorama has no z-depth to import", photo->depth_path);
-    bool ok = plan(work, photo, canvases, &count) &&
+    bool ok = plan(work, photo, canvases, &count) && read_points(work, index, &points) &&
               picture_read(photo, work->options->depth_unit, &picture);
     if (ok)
         shrink_picture(&picture, &canvases[0]);
     for (int i = 0; ok && i < count; i++)
-        work->records[worker][i] = make_view(work, index, i, &picture, &canvases[i]);
+        work->records[worker][i] = make_view(work, index, i, &picture, &points, &canvases[i]);
+    free(points.items);
     picture_free(&picture);
     return ok;
 }
@@ -222,16 +227,14 @@ static bool write_stream(Work *work)
     return ok;
 }
 
-bool undistort(Model *model, const UndistortOptions *options, Output *output)
+bool undistort(const Model *model, const UndistortOptions *options, Output *output)
 {
     Work work = {.model = model, .options = options, .output = output};
     work.entries = allocate(model->photo_count, sizeof *work.entries);
-    take_tracks(model, &work.tracks);
     bool ok = check_files(&work) && name_views(&work) && write_stream(&work);
     for (int i = 0; i < work.view_count; i++)
         free(work.names[i]);
     free(work.names);
     free(work.entries);
-    tracks_free(&work.tracks);
     return ok;
 }

@@ -11,5 +11,5 @@ typedef struct {
     Preset preset;
 } UndistortOptions;
 
-/* Checks every file before it writes anything. Takes the points out of the model. */
-bool undistort(Model *model, const UndistortOptions *options, Output *output);
+/* Checks every file before it writes anything. */
+bool undistort(const Model *model, const UndistortOptions *options, Output *output);

@@ -4,4 +4,4 @@
 #include "mvs/scene.h"
 
 /* The folder must not exist. It appears once its three files are whole. */
-bool sparse_write(const char *folder, const Scene *scene);
+bool write_model_files(const char *folder, const Scene *scene);
