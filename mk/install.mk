@@ -1,6 +1,7 @@
 # make install|uninstall [PREFIX=/usr/local] [DESTDIR=]; `make dist` and `make deb` write to build/.
 
 PREFIX ?= /usr/local
+PACKAGE_FOLDER ?= build
 .PHONY: install uninstall dist deb
 
 ROOT = $(DESTDIR)$(PREFIX)
@@ -27,10 +28,10 @@ uninstall:
 	@if [ -d "$(MANUAL)" ]; then find "$(MANUAL)" -type d -empty -delete; fi
 
 dist:
-	@mkdir -p $(BUILD)
-	git archive --prefix=stereopipe-$(VERSION)/ -o build/stereopipe-$(VERSION).tar.gz HEAD
+	@mkdir -p $(PACKAGE_FOLDER)
+	git archive --prefix=stereopipe-$(VERSION)/ -o $(PACKAGE_FOLDER)/stereopipe-$(VERSION).tar.gz HEAD
 
 deb: all
 	rm -rf $(BUILD)/deb
-	$(MAKE) install PREFIX=/usr DESTDIR=$(abspath $(BUILD))/deb/debian/stereopipe
-	packaging/make-deb $(BUILD)/deb $(VERSION) $(abspath build)
+	$(MAKE) -o all install PREFIX=/usr DESTDIR=$(abspath $(BUILD))/deb/debian/stereopipe
+	packaging/make-deb $(BUILD)/deb $(VERSION) $(abspath $(PACKAGE_FOLDER))
