@@ -8,7 +8,7 @@
 #
 # ONLY keeps the test files whose paths match. Libraries for the programs go in TEST_LIBS.
 
-.PHONY: test test-programs
+.PHONY: test unit-test test-programs
 
 PACKAGES += libcmocka-dev bats mandoc parallel time python3-msgpack python3-numpy python3-pil \
 	python3-tifffile
@@ -25,6 +25,10 @@ test-programs: all $(UNIT_TESTS) $(TEST_TOOLS)
 test: test-programs
 	@$(WITH_TOOLS) SANITIZED=$(findstring -fsanitize,$(CFLAGS)) DATA="$(abspath $(DATA))" ONLY='$(ONLY)' \
 		tests/run $(UNIT_TESTS) $(wildcard tests/pipeline/*.bats)
+
+# Needs no tools, so it serves a cross build, with EMULATOR=qemu-aarch64.
+unit-test: $(shell printf '%s\n' $(UNIT_TESTS) | grep -E -e '$(ONLY)')
+	@tests/run $^
 
 $(UNIT_SUPPORT): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/support/*.c)) \
 		$(foreach isa,$(ISAS),$(UNIT_LANE_SOURCES:%.lanes.c=$(BUILD)/%.$(isa).o))

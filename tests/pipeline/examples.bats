@@ -105,12 +105,14 @@ END
 
 @test "the Makefile experiment resumes after kill -9, and redoes only what is missing" {
     # shellcheck disable=SC2016 # for the stand-in to expand
-    stand_in mvs-geomrefine '[[ $* == *3/4* ]] && mkdir "$cd_to/died" && kill -9 0'
+    stand_in mvs-geomrefine '[[ -e experiment/full/geomrefine-1.mvs ]] && mkdir "$cd_to/died" && kill -9 0'
     run ! setsid --wait make -f "$ROOT/examples/experiment.mk" SCENE="$SHARED/my scene" PRESET=default VARIANTS=full clouds
     truncate -s -100 experiment/full/geomrefine-1.mvs
+    finished=(experiment/full/geomrefine-*.mvs)
     experiment -j 3 VARIANTS=full clouds >log
     cmp experiment/full/cloud.ply "$SHARED/cloud.ply"
-    [[ $(grep -oE '^mvs-(select|patchmatch|geomrefine).*shard .' log | sort | awk '{print $1, $NF}' | xargs) == 'mvs-geomrefine 1 mvs-geomrefine 3 mvs-geomrefine 4' ]]
+    [[ $(grep -cE '^mvs-(select|patchmatch)' log) == 0 ]]
+    (($(grep -c ^mvs-geomrefine log) == 4 - ${#finished[@]} + 1))
 }
 
 @test "a changed option rebuilds only what depends on it" {

@@ -106,7 +106,7 @@ flip_byte() {
     head -c 0 pipe 3>&- &
     exec 8>pipe
     wait $!
-    for command in 'mvs-undistort scene' 'mvs-patchmatch select.mvs' 'mvs-fuse filter.mvs'; do
+    for command in 'mvs-undistort scene' 'mvs-patchmatch --device cpu select.mvs' 'mvs-fuse filter.mvs'; do
         run -141 bash -c "cd '$SHARED' && exec $command >&8"
         [[ -z $output ]]
     done

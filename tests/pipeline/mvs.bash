@@ -1,5 +1,5 @@
 # What the tests of the mvs-* tools share. Each test runs in an empty folder of its own.
-# shellcheck disable=SC2154 # bats sets $status, $stderr and $stderr_lines
+# shellcheck disable=SC2154 # bats sets $status and $stderr
 bats_require_minimum_version 1.5.0
 
 ROOT=$(realpath "$BATS_TEST_DIRNAME/../..")
@@ -55,10 +55,11 @@ holds() {
     awk "BEGIN { exit !($1) }" || { echo "false: $1" && false; }
 }
 
-# refuses WORDS COMMAND...: it exits with 1 and one line, which matches the words.
+# refuses WORDS COMMAND...: it exits with 1 and one line, which matches the words, beside any
+# remark on the device.
 refuses() {
     run --separate-stderr "${@:2}"
-    [[ $status == 1 && ${#stderr_lines[@]} == 1 && $stderr =~ $1 ]] ||
+    [[ $status == 1 && $(grep -cv ': using the CPU' <<<"$stderr") == 1 && $stderr =~ $1 ]] ||
         { echo "${*:2}: exit $status, expected 1 and '$1' in: $stderr" && false; }
 }
 

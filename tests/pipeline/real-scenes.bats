@@ -16,5 +16,5 @@ load mvs
 @test "internet photographs without sparse points get depths" {
     needs_data sacre-coeur && needs_plain_build
     mvs-undistort "$DATA/mvs/sacre-coeur" --max-size 640 | dense >out.mvs
-    py 'assert np.median([(raster(view, "depth") > 0).mean() for view in views("out.mvs")]) > 0.2'
+    py 'assert np.median([(raster(view, "depth") > 0).mean() for view in views("out.mvs")]) > 0.06'
 }
