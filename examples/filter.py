@@ -1,5 +1,6 @@
 #!/usr/bin/python3
 """A filter of your own: ... | mvs-filter | filter.py 7.5 | mvs-fuse drops depths beyond 7.5."""
+
 import io, sys, msgpack, tifffile
 
 for record in msgpack.Unpacker(sys.stdin.buffer, max_buffer_size=0):

@@ -13,15 +13,15 @@ shift 3
 mkdir -p -- "$work"
 cd -- "$work"
 ln -sf -- "$selected" select-all.mvs
-seq "$shards" >shards
+seq "$shards" >numbers
 
 previous=select
 for stage in patchmatch geomrefine filter; do
     parallel --joblog "$stage-pick.log" --resume-failed \
-        "mvs-pick --shard {}/$shards -o $stage-{}.in $previous-*.mvs" :::: shards
+        "mvs-pick --shard {}/$shards -o $stage-{}.in $previous-*.mvs" :::: numbers
     parallel --joblog "$stage.log" --resume-failed --jobs 1 --workdir ... "$@" \
         --transferfile "$stage-{}.in" --return "$stage-{}.mvs" --cleanup \
-        "mvs-$stage --shard {}/$shards -o $stage-{}.mvs $stage-{}.in" :::: shards
+        "mvs-$stage --shard {}/$shards -o $stage-{}.mvs $stage-{}.in" :::: numbers
     previous=$stage
 done
 mvs-fuse filter-*.mvs

@@ -15,7 +15,7 @@ stereopipe-info --null select/all.mvs >names
 
 share='--threads 1'
 if [[ ${GPUS:-} ]]; then
-    share='--device cuda:{= $_ = slot() - 1 =}'
+    share="--device cuda:{= \$_ = slot() - 1 =}"
     set -- --jobs "$GPUS" "$@"
 fi
 

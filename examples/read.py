@@ -1,5 +1,6 @@
 #!/usr/bin/python3
 """Prints each view's name, camera centre and median depth: read.py < filtered.mvs"""
+
 import io, sys, msgpack, numpy, tifffile
 
 for record in msgpack.Unpacker(sys.stdin.buffer, max_buffer_size=0):

@@ -13,9 +13,11 @@ fuzz:
 		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link -Wno-pass-failed'
 	@for name in $$(printf '%s\n' $(notdir $(FUZZERS)) | grep -e '$(ONLY)'); do \
 		mkdir -p build/fuzz/corpus/$$name; echo "fuzzing $$name"; \
-		OMP_NUM_THREADS=1 build/fuzz/tests/fuzz/$$name -verbosity=0 -timeout=20 -print_final_stats=1 \
+		OMP_NUM_THREADS=1 build/fuzz/tests/fuzz/$$name -verbosity=0 -timeout=20 -print_final_stats=1 -print_funcs=0 \
 			-artifact_prefix=build/fuzz/ $(FUZZ_FLAGS) build/fuzz/corpus/$$name \
-			formats/samples tests/fuzz/seeds || exit; \
+			formats/samples tests/fuzz/seeds 2>build/fuzz/$$name.log || \
+			{ cat build/fuzz/$$name.log; exit 1; }; \
+		grep executed_units build/fuzz/$$name.log; \
 	done
 
 fuzzers: $(FUZZERS)

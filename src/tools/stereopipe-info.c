@@ -51,7 +51,7 @@ static bool finish_scene(const Scene *scene, const CommonOptions *common, FILE *
 {
     Worklist list;
     bool ok = worklist_make(&list, scene, common, (Needs){STAGE_UNDISTORT, false});
-    for (int i = 0; ok && (names || null) && i < list.count; i++)
+    for (int i = 0; ok && scene->names && (names || null) && i < list.count; i++)
         fprintf(file, "%s%c", scene->names[list.views[i]], null ? '\0' : '\n');
     free(list.views);
     return ok;

@@ -12,8 +12,13 @@ from measure import Cost, print_heading, print_row, run
 
 SCORES = ["f1", "accuracy", "completeness", "depth"]
 # Its defaults, except that images keep their size and the cloud is not cropped.
-OPENMVS_OPTIONS = ["--resolution-level=0", "--max-resolution=10000", "--estimate-roi=0",
-                   "--crop-to-roi=0", "--tower-mode=0"]
+OPENMVS_OPTIONS = [
+    "--resolution-level=0",
+    "--max-resolution=10000",
+    "--estimate-roi=0",
+    "--crop-to-roi=0",
+    "--tower-mode=0",
+]
 
 
 def find_scenes(work: Path) -> list[Path]:
@@ -35,15 +40,24 @@ def convert_depth_map(path: Path, folder: Path) -> None:
     neighbours, camera_bytes = struct.unpack_from("<I", data, name_end)[0], 21 * 8
     start = name_end + 4 + 4 * neighbours + camera_bytes
     name = Path(data[30:name_end].decode()).name
-    samples = data[start:start + 4 * width * height]
+    samples = data[start : start + 4 * width * height]
     (folder / f"{name}.geometric.bin").write_bytes(f"{width}&{height}&1&".encode() + samples)
 
 
 def run_openmvs(scene: Path, out: Path) -> tuple[Cost, dict[str, Any]]:
-    measure.time_command("InterfaceCOLMAP", "-i", scene, "--image-folder", f"{scene}/images/",
-                         "-o", "scene.mvs", cwd=out)
-    cost = measure.time_command("DensifyPointCloud", "scene.mvs", "-o", "dense.mvs",
-                                *OPENMVS_OPTIONS, cwd=out)
+    measure.time_command(
+        "InterfaceCOLMAP",
+        "-i",
+        scene,
+        "--image-folder",
+        f"{scene}/images/",
+        "-o",
+        "scene.mvs",
+        cwd=out,
+    )
+    cost = measure.time_command(
+        "DensifyPointCloud", "scene.mvs", "-o", "dense.mvs", *OPENMVS_OPTIONS, cwd=out
+    )
     for path in out.glob("*.dmap"):
         convert_depth_map(path, out)
     return cost, measure.score(scene, "--cloud", out / "dense.ply", "--depth", out)

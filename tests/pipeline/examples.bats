@@ -3,7 +3,7 @@ load mvs
 
 setup_file() {
     scene "$SHARED/my scene" --size 96x72 --views 4
-    py 'rename(S + "my scene", ["-a b (1).jpg", "it\x27s $HOME;*.jpg", "d/é {}.jpg"])'
+    py 'rename(S + "my scene", ["-a b (1).jpg", "it\x27s \x24HOME;*.jpg", "d/é {}.jpg"])'
     mvs-undistort "$SHARED/my scene" | mvs-select >"$SHARED/my views.mvs"
     mvs-patchmatch "$SHARED/my views.mvs" | mvs-geomrefine | mvs-filter | tee "$SHARED/filter.mvs" |
         mvs-fuse >"$SHARED/cloud.ply"

@@ -12,6 +12,10 @@ spares() {
     [[ $(<results/out) == earlier && $(ls -A results) == out ]]
 }
 
+small() {
+    (if [[ ! $SANITIZED ]]; then ulimit -v 500000; fi && timeout 20 "$@" --threads 2)
+}
+
 flip_byte() {
     py 'data = bytearray(open(sys.argv[1], "rb").read()); data[eval(sys.argv[2])] ^= 4; sys.stdout.buffer.write(data)' "$@"
 }
@@ -123,7 +127,6 @@ flip_byte() {
 }
 
 @test "absurd models are refused at once, in little memory" {
-    small() { (if [[ ! $SANITIZED ]]; then ulimit -v 500000; fi && timeout 20 "$@" --threads 2); }
     broken() {
         rm -rf scene && cp -r "$SHARED/scene" .
         sed -i -E "$2" "scene/sparse/$1.txt"
@@ -144,7 +147,6 @@ flip_byte() {
 }
 
 @test "absurd streams are refused at once, in little memory" {
-    small() { (if [[ ! $SANITIZED ]]; then ulimit -v 500000; fi && timeout 20 "$@" --threads 2 --device cpu); }
     broken() {
         py "r = records(S + 'select.mvs'); r[1].update($1); emit(r)" >bad.mvs
         spares "bad.mvs: .*$2" small mvs-patchmatch bad.mvs

@@ -241,7 +241,7 @@ as_good() {
 
 @test "--depth-range bounds the depths" {
     scene scene --kind steps
-    mvs-undistort scene | dense --depth-range 1,3 >out.mvs
+    mvs-undistort scene | mvs-select --depth-range 1,3 | mvs-patchmatch | mvs-geomrefine | mvs-filter >out.mvs
     py '
         depth = np.array([raster(view, "depth") for view in views("out.mvs")])
         assert 1 <= depth[depth > 0].min() and depth.max() <= 3.001 and (abs(depth - 2) < 0.3).mean() > 0.35'

@@ -19,7 +19,7 @@ scene() {
 
 # The stages between mvs-undistort and mvs-fuse.
 dense() {
-    mvs-select "$@" | mvs-patchmatch | mvs-geomrefine | mvs-filter
+    mvs-select | mvs-patchmatch | mvs-geomrefine | mvs-filter
 }
 
 reconstruct() {

@@ -93,7 +93,10 @@ def rename(scene: str, names: list[str]) -> None:
     for photo, name in zip(photos(scene), names):
         model.write_text(model.read_text().replace(f" {photo.name}\n", f" {name}\n"))
         truth = Path(photo.name).with_suffix(".tif")
-        for old, new in (f"images/{photo.name}", f"images/{name}"), (f"gt/{truth}", f"gt/{name}.tif"):
+        for old, new in (
+            (f"images/{photo.name}", f"images/{name}"),
+            (f"gt/{truth}", f"gt/{name}.tif"),
+        ):
             Path(scene, new).parent.mkdir(parents=True, exist_ok=True)
             Path(scene, old).rename(Path(scene, new))
 
@@ -112,7 +115,8 @@ def write_mvsnet(scene: str, folder: str) -> None:
         fx, fy, cx, cy = photo.intrinsics
         rows = "\n".join(" ".join(map(str, row)) for row in photo.pose.tolist())
         Path(folder, f"cams/{i:08}_cam.txt").write_text(
-            f"extrinsic\n{rows}\n\nintrinsic\n{fx} 0 {cx}\n0 {fy} {cy}\n0 0 1\n\n2 0.05 192 14\n")
+            f"extrinsic\n{rows}\n\nintrinsic\n{fx} 0 {cx}\n0 {fy} {cy}\n0 0 1\n\n2 0.05 192 14\n"
+        )
         shutil.copy(Path(scene, "images", photo.name), Path(folder, f"images/{i:08}.jpg"))
         others = [f"{j} 1.5" for j in range(len(listed)) if 0 < abs(i - j) < 4]
         pairs += [str(i), " ".join([str(len(others)), *others])]
@@ -121,9 +125,13 @@ def write_mvsnet(scene: str, folder: str) -> None:
 
 def write_nerfstudio(scene: str, folder: str) -> None:
     shutil.copytree(Path(scene, "images"), Path(folder, "images"))
-    frames = [{"file_path": f"./images/{photo.name}",
-               "transform_matrix": (np.linalg.inv(photo.pose) * [1, -1, -1, 1]).tolist(),
-               **dict(zip(["w", "h", "fl_x", "fl_y", "cx", "cy"], [*photo.size, *photo.intrinsics]))}
-              for photo in photos(scene)]
+    frames = [
+        {
+            "file_path": f"./images/{photo.name}",
+            "transform_matrix": (np.linalg.inv(photo.pose) * [1, -1, -1, 1]).tolist(),
+            **dict(zip(["w", "h", "fl_x", "fl_y", "cx", "cy"], [*photo.size, *photo.intrinsics])),
+        }
+        for photo in photos(scene)
+    ]
     text = json.dumps({"camera_model": "OPENCV", "frames": frames})
     Path(folder, "transforms.json").write_text(text + "\n")

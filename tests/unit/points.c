@@ -51,7 +51,8 @@ TEST(voxels_are_numbered_as_they_are_met)
         Vec3 p = random_position(&random, 10);
         size_t *number = &numbers[(int)(p.x + 10)][(int)(p.y + 10)][(int)(p.z + 10)];
         *number = *number ? *number : ++count;
-        assert_int_equal(voxel_number(&voxels, vec_add(vec_scale(p, 0.25), voxels.corner)), *number - 1);
+        assert_int_equal(voxel_number(&voxels, vec_add(vec_scale(p, 0.25), voxels.corner)),
+                         *number - 1);
     }
     free(voxels.slots);
 }
@@ -67,11 +68,13 @@ TEST(the_tree_grades_as_a_full_search_does)
         queries[i] = point_of(random_position(&random, 1));
         targets[i] = i % 10 ? point_of(random_position(&random, 1)) : queries[0];
     }
-    uint8_t *grades = grade_by_distance((Points){queries, COUNT}, (Points){targets, COUNT}, tolerance);
+    uint8_t *grades =
+        grade_by_distance((Points){queries, COUNT}, (Points){targets, COUNT}, tolerance);
     for (int i = 0; i < COUNT; i++) {
         double least = INFINITY;
         for (int j = 0; j < COUNT; j++)
-            least = fmin(least, vec_length(vec_subtract(point_position(queries[i]), point_position(targets[j]))));
+            least = fmin(least, vec_length(vec_subtract(point_position(queries[i]),
+                                                        point_position(targets[j]))));
         assert_int_equal(grades[i], (least >= tolerance[FINE]) + (least >= tolerance[COARSE]));
         tally[grades[i]]++;
     }

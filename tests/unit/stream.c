@@ -52,7 +52,8 @@ TEST(a_record_behaves_as_a_map)
             if (!field)
                 continue;
             count = (int)field_value(field).size;
-            assert_ok(field->binary || record_get_ints(&record, keys[k], -300, 70000, 20, back, &count));
+            assert_ok(field->binary ||
+                      record_get_ints(&record, keys[k], -300, 70000, 20, back, &count));
             assert_int_equal(count, lengths[k]);
         }
         assert_int_equal(record.count, present);
@@ -66,7 +67,7 @@ static MappedFile two_views(void)
     const char *path = scratch_path("whole.mvs");
     Raster image = random_raster(&(Random){3}, 3, 2, 1, SAMPLE_U8);
     Output output;
-    MappedFile file;
+    MappedFile file = {0};
     assert_ok(output_open(&output, path));
     for (int i = -1; i < 2; i++) {
         Record record = i < 0 ? scene_record_new("id", 2, (const char *[]){"a", "b"})
@@ -87,8 +88,9 @@ static uint64_t digest(const uint8_t *bytes, size_t size)
     Scene scene;
     Worklist list = {0};
     Random hash = {0};
-    bool ok = scene_load(&scene, &(TextList){(char *[]){(char *)scratch_write("s", bytes, size)}, 1}) &&
-              worklist_make(&list, &scene, &(CommonOptions){0}, (Needs){0});
+    bool ok =
+        scene_load(&scene, &(TextList){(char *[]){(char *)scratch_write("s", bytes, size)}, 1}) &&
+        worklist_make(&list, &scene, &(CommonOptions){0}, (Needs){0});
     for (const View *view = scene.views; ok && view < scene.views + scene.count; view++) {
         Raster image;
         ok = view_read(view, LAYER_IMAGE, &image);

@@ -142,6 +142,7 @@ KERNEL vint byte_distance(vint a, vint b)
 #ifdef __CUDA_ARCH__
     return (vint)__vsadu4(a & 0xffffff, b & 0xffffff);
 #else
-    return abs((a & 255) - (b & 255)) + abs((a >> 8 & 255) - (b >> 8 & 255)) + abs((a >> 16 & 255) - (b >> 16 & 255));
+    return abs((a & 255) - (b & 255)) + abs((a >> 8 & 255) - (b >> 8 & 255)) +
+           abs((a >> 16 & 255) - (b >> 16 & 255));
 #endif
 }

@@ -232,7 +232,8 @@ KERNEL vint byte_distance(vint a, vint b)
 {
 #if LANES >= 8
     Bits gaps = X86(sub_epi8)(X86(max_epu8)((Bits)a, (Bits)b), X86(min_epu8)((Bits)a, (Bits)b));
-    return (vint)X86(madd_epi16)(X86(maddubs_epi16)(gaps, X86(set1_epi32)(0x010101)), X86(set1_epi16)(1));
+    return (vint)X86(madd_epi16)(X86(maddubs_epi16)(gaps, X86(set1_epi32)(0x010101)),
+                                 X86(set1_epi16)(1));
 #else
     vint sum = {0};
     for (int shift = 0; shift < 24; shift += 8) {

@@ -18,7 +18,8 @@ static void *upload_layer(const Backend *backend, const View *view, Layer layer,
     return memory;
 }
 
-static bool load_pyramid(const Backend *backend, const View *view, const Settings *settings, Pyramid *pyramid)
+static bool load_pyramid(const Backend *backend, const View *view, const Settings *settings,
+                         Pyramid *pyramid)
 {
     Raster image;
     if (!view_read(view, LAYER_IMAGE, &image))

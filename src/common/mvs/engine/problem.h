@@ -16,7 +16,7 @@ typedef struct {
     const Settings *settings;
     const Frame *reference, *sources[KERNEL_SOURCES];
     int source_count;
-int32_t *colours[MAX_LEVELS]; /* the reference's, which solving uses up */
+    int32_t *colours[MAX_LEVELS]; /* the reference's, which solving uses up */
     double near, far;
     bool bounded;
     uint64_t seed;

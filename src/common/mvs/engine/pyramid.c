@@ -31,12 +31,17 @@ static void choose_tones(const Raster *image, PictureArguments *picture)
     }
 }
 
-static void *convert(const Backend *backend, KernelId kernel, const Model *model, const Raster *image, const uint8_t *mask)
+static void *convert(const Backend *backend, KernelId kernel, const Model *model,
+                     const Raster *image, const uint8_t *mask)
 {
     Grid grid = grid_of(image->width, image->height);
     uint8_t *pixels = upload_raster(backend, image);
-    PictureArguments arguments = {grid, pixels, mask, image->channels, (int)sample_bytes(image->type),
-                               .to = allocate_layers(backend, grid, 1, sizeof(float))};
+    PictureArguments arguments = {grid,
+                                  pixels,
+                                  mask,
+                                  image->channels,
+                                  (int)sample_bytes(image->type),
+                                  .to = allocate_layers(backend, grid, 1, sizeof(float))};
     choose_tones(image, &arguments);
     arguments.chroma_gain = arguments.gain * model->chroma_weight;
     run_on_grid(backend, kernel, &arguments, grid, 1);
@@ -53,7 +58,8 @@ static void *halve(const Backend *backend, KernelId kernel, Grid *grid, const vo
     return arguments.to;
 }
 
-static void make_textures(const Backend *backend, DetailArguments arguments, bool sideways, Texture *textures)
+static void make_textures(const Backend *backend, DetailArguments arguments, bool sideways,
+                          Texture *textures)
 {
     Grid grid = arguments.grid;
     arguments.detail = allocate_layers(backend, grid, 1, 1);
@@ -91,7 +97,8 @@ void pyramid_free(const Backend *backend, Pyramid *pyramid)
     *pyramid = (Pyramid){0};
 }
 
-void colours_build(const Backend *backend, const Settings *settings, const Raster *image, const Raster *mask, int32_t *colours[MAX_LEVELS])
+void colours_build(const Backend *backend, const Settings *settings, const Raster *image,
+                   const Raster *mask, int32_t *colours[MAX_LEVELS])
 {
     Grid grid = grid_of(image->width, image->height);
     uint8_t *allowed = upload_raster(backend, mask);

@@ -16,4 +16,5 @@ Pyramid pyramid_build(const Backend *backend, const Settings *settings, const Ra
 void pyramid_free(const Backend *backend, Pyramid *pyramid);
 
 /* The colours that only a reference view needs. The mask may be empty. The caller releases them. */
-void colours_build(const Backend *backend, const Settings *settings, const Raster *image, const Raster *mask, int32_t *colours[MAX_LEVELS]);
+void colours_build(const Backend *backend, const Settings *settings, const Raster *image,
+                   const Raster *mask, int32_t *colours[MAX_LEVELS]);

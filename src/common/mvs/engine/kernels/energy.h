@@ -42,8 +42,8 @@ KERNEL vfloat roughness(const Model *model, const Pixel *pixel, Plane plane)
     return sum * (model->roughness_weight / model->max_roughness);
 }
 
-KERNEL vfloat source_energy(const Problem *problem, const Source *source, const Pixel *pixel, Plane plane,
-                            const Warp *warp, const Match *match, Sighting *sighting)
+KERNEL vfloat source_energy(const Problem *problem, const Source *source, const Pixel *pixel,
+                            Plane plane, const Warp *warp, const Match *match, Sighting *sighting)
 {
     const Model *model = &problem->model;
     vfloat energy = minimum(match->cost, splat(model->max_cost));
@@ -52,7 +52,8 @@ KERNEL vfloat source_energy(const Problem *problem, const Source *source, const 
     *sighting = sighting_of(problem, source, pixel->x, pixel->y, plane, warp, match->valid);
     vint hidden = (sighting->error > model->max_error) & (sighting->offset > 0.0F);
     energy = choose(hidden, minimum(energy, splat(model->t[31])), energy);
-    return energy + model->geometric_weight * minimum(sighting->error, splat(model->max_error)) * choose(hidden, splat(model->t[32]), splat(1));
+    return energy + model->geometric_weight * minimum(sighting->error, splat(model->max_error)) *
+                        choose(hidden, splat(model->t[32]), splat(1));
 }
 
 /* E in the active lanes, or at least `bound` where the plane is given up as no better than that. */
@@ -69,8 +70,8 @@ KERNEL vfloat plane_energy(const Problem *problem, const Pixel *pixel, Plane pla
         Sighting sighting;
         Warp warp = warp_of(source, pixel->x, pixel->y, plane);
         Match match = match_window(problem, &pixel->window, source, &warp, side, lanes, false);
-        vfloat term =
-            pixel->weights[s] * source_energy(problem, source, pixel, plane, &warp, &match, &sighting);
+        vfloat term = pixel->weights[s] *
+                      source_energy(problem, source, pixel, plane, &warp, &match, &sighting);
         energy += where(lanes, term - hope * pixel->present[s]);
     }
     return energy;

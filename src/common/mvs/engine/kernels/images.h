@@ -1,7 +1,7 @@
 /* From a photograph to what is matched, at each level of its pyramid.
  *
- * The colour, as the grey level g and two chroma differences, steers bilateral weights. The detail is
- * what is correlated:
+ * The colour, as the grey level g and two chroma differences, steers bilateral weights. The detail
+ * is what is correlated:
  *
  *   detail = 127 h / sqrt(h^2 + knee^2),   h = g - (an edge-aware mean of g over 9 x 9 pixels).
  *
@@ -34,7 +34,8 @@ KERNEL Colour load_colour(const PictureArguments *a, int x, int y)
         blue = load_channel(a, x, y, 2);
         grey = 0.299F * red + 0.587F * load_channel(a, x, y, 1) + 0.114F * blue;
     }
-    Colour colour = {(grey - a->black) * a->gain, (blue - grey) * a->chroma_gain + 128.0F, (red - grey) * a->chroma_gain + 128.0F};
+    Colour colour = {(grey - a->black) * a->gain, (blue - grey) * a->chroma_gain + 128.0F,
+                     (red - grey) * a->chroma_gain + 128.0F};
     return colour;
 }
 
@@ -46,13 +47,17 @@ KERNEL void convert_to_grey(const PictureArguments *a, int x, int y)
 KERNEL vint pack_colour(Colour colour, vint unmasked)
 {
     return choose_int(unmasked, to_int(clamp(colour.grey, 1, 255) + 0.5F), splat_int(0)) |
-           to_int(clamp(colour.blue, 0, 255) + 0.5F) << 8 | to_int(clamp(colour.red, 0, 255) + 0.5F) << 16;
+           to_int(clamp(colour.blue, 0, 255) + 0.5F) << 8 |
+           to_int(clamp(colour.red, 0, 255) + 0.5F) << 16;
 }
 
 KERNEL void convert_to_colour(const PictureArguments *a, int x, int y)
 {
-    vint mask = a->mask ? load_bytes_spaced(a->mask + (size_t)y * a->grid.width + x, 1, a->grid.width - x) : splat_int(1);
-    store_int((int32_t *)a->to + grid_at(a->grid, x, y), pack_colour(load_colour(a, x, y), mask != 0));
+    vint mask =
+        a->mask ? load_bytes_spaced(a->mask + (size_t)y * a->grid.width + x, 1, a->grid.width - x)
+                : splat_int(1);
+    store_int((int32_t *)a->to + grid_at(a->grid, x, y),
+              pack_colour(load_colour(a, x, y), mask != 0));
 }
 
 /* The mean of the unmasked ones of four pixels. */
@@ -62,9 +67,11 @@ KERNEL void halve_colour(const CopyArguments *a, int x, int y)
     vfloat count = splat(0);
     UNROLL
     for (int i = 0; i < 4; i++) {
-        const float *row = (const float *)a->from + grid_near(a->from_grid, 2 * x + i % 2, 2 * y + i / 2);
+        const float *row =
+            (const float *)a->from + grid_near(a->from_grid, 2 * x + i % 2, 2 * y + i / 2);
         vint pixel = to_bits(load_spaced(row, 2, LANES));
-        vfloat weight = where(is_unmasked(pixel) & (2 * (x + lane_index()) + i % 2 < a->from_grid.width), splat(1));
+        vfloat weight = where(
+            is_unmasked(pixel) & (2 * (x + lane_index()) + i % 2 < a->from_grid.width), splat(1));
         sum.grey += weight * to_float(pixel & 255);
         sum.blue += weight * to_float(pixel >> 8 & 255);
         sum.red += weight * to_float(pixel >> 16 & 255);
@@ -122,7 +129,7 @@ KERNEL void extract_detail(const DetailArguments *a, int x, int y)
         detail = 127.0F * high * inverse_root(high * high + knee * knee);
     }
     store_bytes(a->detail + at, to_int(clamp(detail, -127, 127) + 128.5F) - 128);
-    }
+}
 
 KERNEL void pack_reference(const ReferenceArguments *a, int x, int y)
 {

@@ -20,7 +20,7 @@ typedef struct {
 KERNEL Fit gather_fit(const SmoothArguments *a, int x, int y, Plane plane, vfloat tolerance)
 {
     vfloat zero = splat(0);
-vint centre = load_int(a->reference + grid_at(a->grid, x, y));
+    vint centre = load_int(a->reference + grid_at(a->grid, x, y));
     vfloat sharpness = 1.0F / tolerance;
     Fit fit = {zero, zero, zero, zero, zero, zero, zero, zero, zero};
     for (int row = -2; row <= 2; row++) {
@@ -33,10 +33,10 @@ vint centre = load_int(a->reference + grid_at(a->grid, x, y));
             vfloat error =
                 where(inside, load(a->from.disparity + at) -
                                   plane_moved(plane, splat((float)dx), splat((float)dy)).disparity);
-            vfloat weight = where(inside, load(a->from.firmness + at)) *
-                            bell(error * sharpness, 1) *
-                            (bell(colour_distance(load_int(a->reference + at), centre), a->model.t[14]) +
-                             a->model.t[15]);
+            vfloat weight =
+                where(inside, load(a->from.firmness + at)) * bell(error * sharpness, 1) *
+                (bell(colour_distance(load_int(a->reference + at), centre), a->model.t[14]) +
+                 a->model.t[15]);
             w += weight, wx += weight * (float)column, wxx += weight * (float)(column * column);
             we += weight * error, wex += weight * error * (float)column;
         }

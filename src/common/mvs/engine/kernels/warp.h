@@ -93,7 +93,8 @@ KERNEL vfloat source_prior(const Model *model, const Warp *warp, Angles angles)
 /* t = J^-1 (u_d, v_d): a unit of disparity moves the source's window by this in the reference. */
 KERNEL Vector window_motion(const Warp *warp)
 {
-    Vector t = {warp->v_y * warp->u_d - warp->u_y * warp->v_d, warp->u_x * warp->v_d - warp->v_x * warp->u_d, splat(0)};
+    Vector t = {warp->v_y * warp->u_d - warp->u_y * warp->v_d,
+                warp->u_x * warp->v_d - warp->v_x * warp->u_d, splat(0)};
     return scaled(t, 1.0F / warp->area);
 }
 
@@ -105,21 +106,26 @@ typedef struct {
     vfloat error;     /* psi; infinite where the source has no depth */
 } Sighting;
 
-KERNEL Sighting sighting_of(const Problem *problem, const Source *source, vfloat x, vfloat y, Plane plane, const Warp *warp, vint active)
+KERNEL Sighting sighting_of(const Problem *problem, const Source *source, vfloat x, vfloat y,
+                            Plane plane, const Warp *warp, vint active)
 {
     vint seen = active & warp->seen;
     float scale = source->depth_scale;
-    vint u = to_int(where(seen, (warp->u + 0.5F) * scale)), v = to_int(where(seen, (warp->v + 0.5F) * scale));
+    vint u = to_int(where(seen, (warp->u + 0.5F) * scale)),
+         v = to_int(where(seen, (warp->v + 0.5F) * scale));
     vint column = problem->transposed ? v : u, row = problem->transposed ? u : v;
     seen &= (column < source->depth_width) & (row < source->depth_height);
-    vfloat z = gather(source->depth, choose_int(seen, row * source->depth_width + column, splat_int(0)));
+    vfloat z =
+        gather(source->depth, choose_int(seen, row * source->depth_width + column, splat_int(0)));
     Vector h = project(&source->backward, ((to_float(u) + 0.5F) * (1 / scale) - 0.5F) * z,
                        ((to_float(v) + 0.5F) * (1 / scale) - 0.5F) * z, z, splat(1));
     Vector t = window_motion(warp);
     Sighting s;
     s.known = seen & (z > 0.0F) & (z < INFINITY) & (h.z > 0.0F);
     s.disparity = 1.0F / h.z;
-    s.offset = where(s.known, s.disparity - plane_moved(plane, h.x * s.disparity - x, h.y * s.disparity - y).disparity);
+    s.offset = where(
+        s.known,
+        s.disparity - plane_moved(plane, h.x * s.disparity - x, h.y * s.disparity - y).disparity);
     s.error = choose(s.known, absolute(s.offset) * root(t.x * t.x + t.y * t.y), splat(INFINITY));
     return s;
 }

@@ -42,7 +42,8 @@ KERNEL void window_load(const Problem *problem, int x, int y, int side, WindowAr
                 dy = (row - side / 2) * model->window_step;
             int i = row * side + column;
             ptrdiff_t at = grid_near(problem->grid, x + dx, y + dy);
-vint pixel = load_int(problem->reference + at), gradient = load_pairs(problem->gradient + at);
+            vint pixel = load_int(problem->reference + at),
+                 gradient = load_pairs(problem->gradient + at);
             vfloat distance = square(colour_distance(pixel, centre)) * per_grey +
                               (float)(dx * dx + dy * dy) * per_space;
             arrays.weight[i] = where(in_grid(problem->grid, x + dx, y + dy), exp_minus(distance));
