@@ -74,7 +74,8 @@ def masks(work: Path) -> None:
     for image in (work / "yard/images").iterdir():
         Image.fromarray(mask).save(work / "masks" / f"{image.name}.png")
     print_heading("CPU s, 8 views of 1600x1200", *measure.STAGES, "all")
-    for title, options in {"no mask": [], "90% masked": [f"--masks={work}/masks"]}.items():
+    runs: dict[str, list[str]] = {"no mask": [], "90% masked": [f"--masks={work}/masks"]}
+    for title, options in runs.items():
         costs = measure.time_pipeline(work / "yard", work, *options)
         print_row(title, *(cost.cpu for cost in [*costs, measure.total(costs)]))
 

@@ -72,6 +72,10 @@ as_good() {
     mvs-undistort scene | cmp - "$SHARED/undistort.mvs"
     sed -i '/^[0-9]*\.[0-9]/d' scene/sparse/images.txt # the lines of observations
     mvs-undistort scene | cmp - "$SHARED/undistort.mvs"
+    sed -i -z 's/\n//g' scene/sparse/*.txt # leaves CR alone
+    mvs-undistort scene | cmp - "$SHARED/undistort.mvs"
+    py 'Path("scene/sparse/cameras.txt").write_text(Path(S + "scene/sparse/cameras.txt").read_text(), "utf-16")'
+    refuses 'cameras.txt is in UTF-16' mvs-undistort scene
 }
 
 @test "a dense workspace's patch-match.cfg gives the sources" {
@@ -88,6 +92,8 @@ as_good() {
     as_good mvsnet
     as_good nerf
     mvs-undistort nerf/transforms.json | cmp - <(mvs-undistort nerf)
+    sed -i 's/"frames"/"k4": 0.1, &/' nerf/transforms.json
+    refuses 'only a fisheye camera has k4' mvs-undistort nerf
 }
 
 @test "without sparse points F1 stays within 0.02" {

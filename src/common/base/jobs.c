@@ -81,3 +81,9 @@ bool jobs_run(const Jobs *jobs)
     omp_set_num_threads(threads);
     return !queue.failed || fail("%s", queue.message);
 }
+
+int workers_for(size_t bytes_each)
+{
+    const size_t budget = (size_t)1 << 30;
+    return (int)CLAMP(budget / MAX(bytes_each, 1), 1, (size_t)omp_get_max_threads());
+}

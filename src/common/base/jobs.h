@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef struct {
     int count;
@@ -16,3 +17,5 @@ typedef struct {
 
 /* Stops at the first job that fails, with its message. Results of later jobs are not delivered. */
 bool jobs_run(const Jobs *jobs);
+/* One for each thread, but no more than fit in a gigabyte. */
+int workers_for(size_t bytes_each);

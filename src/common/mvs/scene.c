@@ -116,6 +116,14 @@ bool scene_write_header(const Scene *scene, Output *output)
     return ok;
 }
 
+size_t scene_largest_view(const Scene *scene)
+{
+    size_t pixels = 0;
+    for (const View *view = scene->views; view < scene->views + scene->count; view++)
+        pixels = MAX(pixels, (size_t)view->camera.width * view->camera.height);
+    return pixels;
+}
+
 static int compare_keys(const void *a, const void *b)
 {
     return (*(const int64_t *)a > *(const int64_t *)b) -

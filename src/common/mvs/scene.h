@@ -22,6 +22,8 @@ bool scene_add(Scene *scene, Record *record);
 void scene_free(Scene *scene);
 /* Begins a stream: the scene's record, then the records of unknown types. */
 bool scene_write_header(const Scene *scene, Output *output);
+/* In pixels. */
+size_t scene_largest_view(const Scene *scene);
 /* Each view's index among those present, in the order of the model that they came from; or -1.
  * COLMAP's files refer to images by it. The caller frees the list. */
 int *scene_model_ranks(const Scene *scene);

@@ -9,7 +9,7 @@
 #include "mvs/export/workspace.h"
 #include "mvs/worklist.h"
 
-#include <omp.h>
+enum { BYTES_PER_PIXEL = 28 };
 
 const char *const export_format_names[] = {"tiff", "pfm", "png", "preview", "colmap", NULL};
 
@@ -112,8 +112,9 @@ bool export_views(const Scene *scene, const ExportOptions *options, const Common
               (!colmap || workspace_begin(work.folder, scene));
     if (ok) {
         work.progress = progress_start("views", work.list.count);
-        ok = jobs_run(
-            &(Jobs){work.list.count, omp_get_max_threads(), 0, &work, export_view, count_view});
+        ok = jobs_run(&(Jobs){work.list.count,
+                              workers_for(BYTES_PER_PIXEL * scene_largest_view(scene)), 0, &work,
+                              export_view, count_view});
     }
     free(work.name_lengths);
     free(work.list.views);

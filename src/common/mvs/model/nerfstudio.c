@@ -22,7 +22,17 @@ static const json_t *member(Frame frame, const char *key)
 static double number(Frame frame, const char *key, double absent)
 {
     const json_t *value = member(frame, key);
-    return !value ? absent : json_is_number(value) ? json_number_value(value) : NAN;
+    return value ? json_number_value(value) : absent;
+}
+
+static bool check_numbers(Frame frame)
+{
+    static const char *const keys[] = {
+        "w", "h", "fl_x", "fl_y", "cx", "cy", "k1", "k2", "k3", "k4", "p1", "p2", "camera_angle_x"};
+    for (int i = 0; i < COUNT_OF(keys); i++)
+        if (member(frame, keys[i]) && !json_is_number(member(frame, keys[i])))
+            return fail("%s is not a number", keys[i]);
+    return true;
 }
 
 static bool read_lens(Frame frame, Photo *photo)
@@ -48,6 +58,10 @@ static bool read_lens(Frame frame, Photo *photo)
     static const char *const terms[2][5] = {{"k1", "k2", "p1", "p2", "k3"},
                                             {"k1", "k2", "k3", "k4", "k5"}};
     bool fisheye = model == LENS_OPENCV_FISHEYE;
+    if (fisheye ? number(frame, "p1", 0) != 0 || number(frame, "p2", 0) != 0
+                : number(frame, "k4", 0) != 0)
+        return fail("%s",
+                    fisheye ? "a fisheye camera has no p1 or p2" : "only a fisheye camera has k4");
     for (int i = 0; i < 5; i++)
         p[4 + i] = number(frame, terms[fisheye][i], 0);
     return lens_make(fisheye ? model : LENS_FULL_OPENCV, w, h, p, &photo->lens);
@@ -114,7 +128,7 @@ static bool read_frame(Frame frame, const char *path, const char *images, size_t
         photo->mask_path = mask ? resolve(path, mask) : NULL;
     }
     free(file);
-    return photo && read_lens(frame, photo) && read_pose(frame, photo);
+    return photo && check_numbers(frame) && read_lens(frame, photo) && read_pose(frame, photo);
 }
 
 static bool read_frames(const json_t *root, const char *path, const char *images, Model *model)

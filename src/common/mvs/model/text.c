@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define UTF16_MARK "\xff\xfe"
 
 bool text_open(Text *text, const char *folder, const char *name)
 {
@@ -22,12 +23,14 @@ bool text_close(Text *text, bool ok)
 {
     if (text->file && ferror(text->file))
         ok = fail_errno("cannot read %s", text->path);
+    else if (text->wide)
+        ok = fail("%s is in UTF-16: save it as UTF-8", text->path);
     else if (text->file && !ok)
         error_prefix("%s, line %ld", text->path, text->line_number);
     if (text->file)
         fclose(text->file);
     free(text->path);
-    free(text->line);
+    free(text->buffer);
     *text = (Text){0};
     return ok;
 }
@@ -38,14 +41,29 @@ static void skip_blanks(Text *text)
         text->at++;
 }
 
+/* A line ends with LF, CRLF or CR. NULL at the end of the file. */
+static char *take_line(Text *text)
+{
+    if (!text->unread || !*text->unread) {
+        if (getline(&text->buffer, &text->capacity, text->file) < 0)
+            return NULL;
+        text->unread = text->buffer;
+    }
+    char *line = text->unread, *end = line + strcspn(line, "\r\n");
+    text->unread = end + strspn(end, "\r\n");
+    while (end > line && isspace((unsigned char)end[-1]))
+        end--;
+    *end = '\0';
+    return line;
+}
+
 bool text_next_line(Text *text)
 {
-    for (ssize_t length; (length = getline(&text->line, &text->capacity, text->file)) >= 0;) {
-        while (length > 0 && isspace((unsigned char)text->line[length - 1]))
-            text->line[--length] = '\0';
-        text->at = text->line;
-        if (text->line_number++ == 0 && strncmp(text->at, BYTE_ORDER_MARK, 3) == 0)
-            text->at += 3;
+    while ((text->at = take_line(text))) {
+        if (text->line_number++ == 0) {
+            text->wide = text->at[0] == UTF16_MARK[0] && text->at[1] == UTF16_MARK[1];
+            text->at += strncmp(text->at, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+        }
         skip_blanks(text);
         if (*text->at && *text->at != '#')
             return true;

@@ -11,7 +11,8 @@ typedef struct {
     FILE *file;
     char *path;
     long line_number;
-    char *line;
+    bool wide; /* it is UTF-16, which is refused */
+    char *buffer, *unread;
     size_t capacity;
     char *at; /* the rest of the line, without blanks at either end */
 } Text;

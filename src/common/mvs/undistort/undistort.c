@@ -10,11 +10,10 @@
 #include "mvs/undistort/picture.h"
 
 #include <inttypes.h>
-#include <omp.h>
 #include <string.h>
 #include <xxhash.h>
 
-enum { FAULTS_SHOWN = 5 };
+enum { FAULTS_SHOWN = 5, BYTES_PER_PIXEL = 9 };
 
 typedef struct {
     int first_view; /* a panorama has several */
@@ -213,8 +212,17 @@ static bool write_views(void *context, int index, int worker)
 
 static bool write_stream(Work *work)
 {
-    Jobs jobs = {
-        work->model->photo_count, omp_get_max_threads(), 0, work, convert_photo, write_views};
+    size_t pixels = 0;
+    for (int i = 0; i < work->model->photo_count; i++) {
+        const Lens *lens = &work->model->photos[i].lens;
+        pixels = MAX(pixels, (size_t)lens->width * lens->height);
+    }
+    Jobs jobs = {work->model->photo_count,
+                 workers_for(BYTES_PER_PIXEL * pixels),
+                 0,
+                 work,
+                 convert_photo,
+                 write_views};
     identify_scene(work);
     Record header = scene_record_new(work->id, work->view_count, (const char *const *)work->names);
     work->records = allocate(jobs.workers, sizeof *work->records);
