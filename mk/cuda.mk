@@ -23,3 +23,18 @@ $(BUILD)/%.cuda.o: %.cu
 	@mkdir -p $(@D)
 	$(NVCC_COMPILE) -c -o $@ $<
 endif
+
+# `make gpu-bundle` packs tests/gpu/check with all that it runs, but for the C and C++ runtimes.
+.PHONY: gpu-bundle
+BUNDLE := $(BUILD)/gpu-bundle
+BUNDLED := $(GPU_TOOLS) $(addprefix $(BIN)/mvs-,undistort select fuse eval) $(BUILD)/test-bin/make-scene
+
+gpu-bundle: $(BUNDLED)
+	$(if $(NVCC),,$(error a GPU bundle needs nvcc on PATH))
+	rm -rf $(BUNDLE)
+	install -Ds -t $(BUNDLE)/bin $^
+	ldd $^ | awk '/=>/ && !/lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so/ { print $$3 }' | sort -u | \
+		xargs install -D -t $(BUNDLE)/lib
+	install tests/gpu/check $(BUNDLE)
+	tar -C $(BUILD) -czf $(BUNDLE).tar.gz gpu-bundle
+	@echo "On the other machine: tar xf gpu-bundle.tar.gz && gpu-bundle/check (from $(BUILD)/)"

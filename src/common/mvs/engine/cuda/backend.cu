@@ -87,13 +87,15 @@ static void *take_staging(void)
     return staging || TRY(cudaMallocHost(&staging, STAGING_BYTES)) ? staging : NULL;
 }
 
-/* There are fewer threads than places. */
 static void return_staging(void *staging)
 {
     pthread_mutex_lock(&staging_lock);
-    if (staging)
+    bool kept = staging && idle_staging_count < STAGING_BUFFERS;
+    if (kept)
         idle_staging[idle_staging_count++] = staging;
     pthread_mutex_unlock(&staging_lock);
+    if (staging && !kept)
+        ALWAYS(cudaFreeHost(staging));
 }
 
 static bool copy_and_wait(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind)
