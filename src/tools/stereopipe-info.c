@@ -2,6 +2,7 @@
 #include "mvs/worklist.h"
 #include "stream/describe.h"
 #include "stream/reader.h"
+#include "vseg/clip_order.h"
 
 static bool names, null, json, check;
 
@@ -33,18 +34,21 @@ static bool show(const Record *record, bool first, FILE *file)
 static bool show_records(const TextList *streams, Scene *scene, FILE *file)
 {
     Reader *reader = reader_new(streams->items, streams->count, RASTERS_IN_MEMORY);
+    ClipOrder clips = {0};
     Record record;
     bool ok = true;
     for (long count = 0; ok && (ok = reader_next(reader, &record)) && record.count; count++) {
         ok = ((!check || check_rasters(&record)) && show(&record, count == 0, file)) ||
              fail_in("%s: record %ld", record.origin, count + 1);
         record_remove_binary(&record);
+        if (ok && is_clip_record(&record))
+            ok = clip_order_add(&clips, &record) || fail_in("%s", record.origin);
         if (ok && (record_is(&record, "mvs-scene") || record_is(&record, "mvs-view")))
             ok = scene_add(scene, &record);
         record_free(&record);
     }
     reader_free(reader);
-    return ok && (!json || fputs("\n]\n", file) >= 0 || fail_errno("cannot write"));
+    return ok && clip_order_finish(&clips) && (!json || fputs("\n]\n", file) >= 0 || fail_errno("cannot write"));
 }
 
 static bool finish_scene(const Scene *scene, const CommonOptions *common, FILE *file)

@@ -1,0 +1,116 @@
+/* A normalised cut prefers parts of like volume, so it splits a large background. It is therefore
+ * asked for too many clusters, and their connected parts are merged again. Where two groups touch,
+ * the boundary's strength is the members' vote,
+ *
+ *     sum_k alpha_k (1 - likeness_k) / sum_k alpha_k,
+ *
+ * where likeness_k is 1 within one of member k's segments, that of the beta edge between two, and 0
+ * at the rim of what the member labels. A member that labels neither side has no vote. Merging
+ * stops at boundaries whose mean strength is STRONG, which sets the number of segments. */
+#include "vseg/ensemble/cut.h"
+
+#include "base/linear.h"
+#include "vseg/ensemble/kmeans.h"
+#include "vseg/ensemble/polish.h"
+#include "vseg/folder.h"
+#include "vseg/graph/merge.h"
+#include "vseg/graph/sets.h"
+#include "vseg/tune.h"
+
+#define VECTORS (int)T(vectors, 9)
+#define CLUSTERS (int)T(clusters, 32)
+#define STRONG T(strong, 0.33F)
+#define SMALL_SHARE T(smallshare, 0.01F) /* of the volume */
+#define CONTACT_IN_TIME 0.2F /* the flow errs, so it shows a boundary less surely */
+#define TOLERANCE T(tolerance, 0.2)
+
+static int vectors_for(int segments)
+{
+    return MAX(VECTORS, segments);
+}
+
+Spectrum cut_spectrum(const Graph *graph, const Link *links, int segments)
+{
+    return spectrum_new(graph->nodes, links, graph->edge_count, vectors_for(segments), TOLERANCE);
+}
+
+static float boundary_strength(const Graph *graph, const Weights *weights, const Link *contact)
+{
+    const int *a = graph_segments(graph, contact->a), *b = graph_segments(graph, contact->b);
+    double votes = 0, voters = 1e-30;
+    for (int k = 0; k < graph->members; k++) {
+        float likeness = a[k] == b[k];
+        if (a[k] != b[k] && a[k] >= 0 && b[k] >= 0) {
+            int edge = graph->alpha_count + links_find(&graph->neighbours, a[k], b[k]);
+            likeness = edge_likeness(&graph->edges[edge], weights);
+        }
+        votes += weights->alpha[k] * (1 - likeness);
+        voters += a[k] >= 0 || b[k] >= 0 ? weights->alpha[k] : 0;
+    }
+    return (float)(votes / voters);
+}
+
+static int *connected_parts(const Graph *graph, const int *clusters, int *count)
+{
+    const Link *first = graph->contacts.items;
+    int *parts = sets_new(graph->groups);
+    for (const Link *link = first; link < first + graph->contacts.count; link++)
+        if (clusters[link->a] == clusters[link->b])
+            sets_join(parts, link->a, link->b);
+    *count = sets_to_labels(parts, graph->groups);
+    return parts;
+}
+
+static int *merge_parts(const Graph *graph, const Weights *weights, const int *parts, int *count,
+                        MergeRule rule)
+{
+    const Link *first = graph->contacts.items;
+    float *sizes = allocate(*count, sizeof *sizes);
+    Links boundaries = {0};
+    for (int g = 0; g < graph->groups; g++)
+        sizes[parts[g]] += graph->sizes[g];
+    for (const Link *link = first; link < first + graph->contacts.count; link++) {
+        float contact = link->sum + CONTACT_IN_TIME * (link->weight - link->sum);
+        if (parts[link->a] != parts[link->b])
+            links_add(&boundaries, parts[link->a], parts[link->b], contact,
+                      contact * boundary_strength(graph, weights, link));
+    }
+    return merge_regions(&boundaries, sizes, count, rule);
+}
+
+int *cut_graph(const Volume *volume, const Graph *graph, const Weights *weights,
+               const Spectrum *spectrum, int segments)
+{
+    int *clusters = cluster_directions(&spectrum->vectors, graph->sizes, graph->groups,
+                                       vectors_for(segments), MAX(CLUSTERS, segments));
+    int count, *parts = connected_parts(graph, clusters, &count);
+    MergeRule rule = {STRONG, segments ? segments : MAX_SEGMENTS, segments,
+                      SMALL_SHARE * volume_voxels(volume)};
+    int *merged = merge_parts(graph, weights, parts, &count, rule);
+    int *labels = allocate(volume->count, sizeof *labels);
+    for (int i = 0; i < volume->count; i++)
+        labels[i] = merged[parts[graph->group_of[i]]];
+    polish_segments(volume, labels, count);
+    for (int i = 0; i < volume->count; i++)
+        labels[i]++;
+    free(clusters);
+    free(parts);
+    free(merged);
+    return labels;
+}
+
+void segment_window(const Window *window, const Volume *volume, int members, const Weights *weights,
+                    int segments, int *last_label)
+{
+    Graph graph = graph_new(volume, window->frames, members);
+    Link *links = graph_weigh(&graph, weights);
+    Spectrum spectrum = cut_spectrum(&graph, links, segments);
+    free(links);
+    int *labels = cut_graph(volume, &graph, weights, &spectrum, segments), *stored[WINDOW_FRAMES];
+    spectrum_free(&spectrum);
+    graph_free(&graph);
+    for (int t = 0; t < window->count; t++)
+        stored[t] = window->frames[t]->segments;
+    window_carry(window, volume, labels, stored, last_label, VOID_LABEL - 1);
+    free(labels);
+}

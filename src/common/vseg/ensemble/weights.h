@@ -1,0 +1,9 @@
+/* The ensemble's weights. */
+#pragma once
+
+#include "vseg/clip.h"
+
+typedef struct {
+    double alpha[MAX_MEMBERS]; /* the trust in each member; only their ratios matter */
+    double beta[CUE_COUNT];    /* how sharply a difference in each cue parts two segments */
+} Weights;

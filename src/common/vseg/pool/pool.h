@@ -1,0 +1,18 @@
+/* From a video to a stream of cues and segmentations. */
+#pragma once
+
+#include "base/output.h"
+#include "vseg/video/source.h"
+
+typedef struct {
+    int layout;         /* a Layout */
+    int working_pixels; /* in thousands */
+    bool no_depth;
+    const char *source; /* NULL for the first path */
+    TextList added;     /* each NAME=DIR */
+} PoolOptions;
+
+/* Checks the form of the added members: a matter of usage. */
+bool pool_check_added(const TextList *added);
+/* One path or two. */
+bool pool_run(const TextList *paths, const PoolOptions *options, Output *output);
