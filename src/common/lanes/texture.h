@@ -4,11 +4,12 @@
 #include <stdint.h>
 
 /* A window may reach this far from its centre, in pixels. Beyond the image the edge repeats. */
-enum { TEXTURE_REACH = 24 };
+enum { TEXTURE_REACH = 20 };
 
 /* On a CPU the texel of (x, y) holds that pixel and the one below, so the four bytes at its address
- * are all that a bilinear sample needs. The margin lets a vector be loaded around any sample. */
-enum { TEXTURE_MARGIN = 64 };
+ * are all that a bilinear sample needs. The margin also lets a block of rows be loaded around it.
+ */
+enum { TEXTURE_MARGIN = TEXTURE_REACH + 10 };
 
 typedef struct {
     uint8_t *texels; /* CPU: the texel of pixel (0, 0). GPU: the allocation */

@@ -30,6 +30,7 @@ struct Work {
     Scene scene;
     Worklist list;
     int *last_jobs;
+    int zoom_levels;
     Variant variants[VARIANTS];
     Record *results; /* one for each worker */
     Output output;
@@ -87,6 +88,7 @@ static void prepare_variant(Work *work, const View *view)
     variant->work = work;
     variant->settings = settings_for(view_preset(view, work->options->preset), parts,
                                      work->stage != STAGE_PATCHMATCH);
+    variant->settings.zoom_levels = work->zoom_levels;
     variant->geometric = work->stage != STAGE_PATCHMATCH && !(parts & WITHOUT_GEOMETRIC);
     variant->frames = cache_new((CachePolicy){work->scene.count, work->backend.spare_views, variant,
                                               make_frame, destroy_frame});
@@ -176,6 +178,17 @@ static bool deliver_view(void *context, int job, int worker)
     return ok;
 }
 
+static double focal_ratio(const Scene *scene)
+{
+    double shortest = INFINITY, longest = 0;
+    for (int i = 0; i < scene->count; i++)
+        if (view_present(&scene->views[i])) {
+            shortest = MIN(shortest, scene->views[i].camera.fx);
+            longest = MAX(longest, scene->views[i].camera.fx);
+        }
+    return MAX(longest / shortest, 1);
+}
+
 /* Gives the megapixels of the chosen views. */
 static double prepare_views(Work *work)
 {
@@ -186,6 +199,7 @@ static double prepare_views(Work *work)
         largest = MAX(largest, (size_t)camera->width * camera->height);
     }
     device_fit(&work->backend, largest);
+    work->zoom_levels = zoom_levels_for(focal_ratio(&work->scene));
     for (int i = 0; i < work->list.count; i++)
         prepare_variant(work, &work->scene.views[work->list.views[i]]);
     return (double)sum / 1e6;

@@ -6,7 +6,8 @@
 #pragma once
 
 #include "lanes/texture.h"
-#include "mvs/engine/settings.h"
+#include "mvs/engine/model.h"
+#include "mvs/engine/schedule.h"
 
 #include <stddef.h>
 
@@ -17,10 +18,21 @@ typedef struct {
     int width, height, pitch;
 } Grid;
 
-/* A plane at each pixel, and the inverse variance of its disparity. */
+/* A plane at each pixel, and its firmness: the inverse variance of its disparity. The two slopes
+ * and the firmness are floats cut to their upper 16 bits. */
 typedef struct {
-    float *disparity, *slope_x, *slope_y, *firmness;
+    float *disparity;
+    int32_t *slopes;
+    int16_t *firmness;
 } Surface;
+
+/* A depth map, upright and at full size, in 16 bits. The code 0 is unknown; any other stands for
+ * the float with the bits first + code * step. Two bytes of padding follow. */
+typedef struct {
+    uint16_t *codes;
+    int width, height;
+    int32_t first, step;
+} DepthCodes;
 
 typedef struct {
     float row[3][4];
@@ -32,8 +44,7 @@ typedef struct {
     Projection backward; /* (u z, v z, z, 1) to (x, y, 1) / d, for the source's own depth z */
     float centre[3];     /* in the reference's frame, in the unit of 1 / d */
     float depth_scale;   /* pixels of the depth map for each of the texture */
-    const float *depth;  /* upright and at full size, or NULL */
-    int depth_width, depth_height;
+    DepthCodes depth;    /* without codes in the photometric stage */
 } Source;
 
 typedef struct {
@@ -63,7 +74,6 @@ typedef struct {
 typedef struct {
     Problem problem;
     Surface from, to;
-    uint8_t *costs; /* a layer for each source; if set, every source is scored and recorded */
     Step step;
     int segment, shift; /* the segments' length, and how many rows the first one lacks */
     float perturbation;
@@ -74,7 +84,7 @@ typedef struct {
     Grid grid;
     const uint8_t *costs;
     uint8_t *visibility;
-    Model model;
+    ViewModel model;
     float persistence; /* the probability that visibility is as it was at the last inference */
 } InferArguments;
 
@@ -90,7 +100,7 @@ typedef struct {
     Problem problem;
     Surface surface;
     uint32_t seed;
-} StartArguments;
+} SurfaceArguments;
 
 typedef struct {
     Problem problem;
@@ -109,8 +119,7 @@ typedef struct {
     Grid from_grid, to_grid;
     Surface from, to;
     const int32_t *from_reference, *to_reference;
-    Model model;
-} EnlargeArguments;
+} ResampleArguments;
 
 typedef struct {
     Grid grid;
@@ -124,7 +133,7 @@ typedef struct {
     Grid grid;
     const float *grey;
     uint8_t *detail;
-    Model model;
+    DetailModel model;
 } DetailArguments;
 
 typedef struct {
@@ -135,26 +144,28 @@ typedef struct {
 } ReferenceArguments;
 
 /* Each kernel is a function of its arguments, a first column and a row. */
-#define FOR_EACH_KERNEL(X)                 \
-    X(convert_to_grey, PictureArguments)   \
-    X(convert_to_colour, PictureArguments) \
-    X(halve_grey, CopyArguments)           \
-    X(halve_colour, CopyArguments)         \
-    X(extract_detail, DetailArguments)     \
-    X(pack_reference, ReferenceArguments)  \
-    X(transpose_floats, CopyArguments)     \
-    X(transpose_bytes, CopyArguments)      \
-    X(enlarge_bytes, CopyArguments)        \
-    X(enlarge_surface, EnlargeArguments)   \
-    X(start_at_random, StartArguments)     \
-    X(estimate_normals, MapArguments)      \
-    X(start_from_maps, MapArguments)       \
-    X(sweep_narrow, SweepArguments)        \
-    X(sweep_wide, SweepArguments)          \
-    X(infer_visibility, InferArguments)    \
-    X(smooth_surface, SmoothArguments)     \
-    X(write_maps, MapArguments)            \
-    X(count_support, MapArguments)         \
+#define FOR_EACH_KERNEL(X)                  \
+    X(convert_to_grey, PictureArguments)    \
+    X(convert_to_colour, PictureArguments)  \
+    X(halve_grey, CopyArguments)            \
+    X(halve_colour, CopyArguments)          \
+    X(extract_detail, DetailArguments)      \
+    X(pack_reference, ReferenceArguments)   \
+    X(transpose_floats, CopyArguments)      \
+    X(transpose_bytes, CopyArguments)       \
+    X(transpose_surface, ResampleArguments) \
+    X(enlarge_bytes, CopyArguments)         \
+    X(enlarge_surface, ResampleArguments)   \
+    X(start_at_random, SurfaceArguments)    \
+    X(weigh_priors, SurfaceArguments)       \
+    X(estimate_normals, MapArguments)       \
+    X(start_from_maps, MapArguments)        \
+    X(sweep_narrow, SweepArguments)         \
+    X(sweep_wide, SweepArguments)           \
+    X(infer_visibility, InferArguments)     \
+    X(smooth_surface, SmoothArguments)      \
+    X(write_maps, MapArguments)             \
+    X(count_support, MapArguments)          \
     X(clear_unsupported, MapArguments)
 
 #define KERNEL_ID(name, Arguments) RUN_##name,

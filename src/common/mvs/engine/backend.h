@@ -4,6 +4,7 @@
 
 #include "base/tool.h"
 #include "mvs/engine/arguments.h"
+#include "mvs/engine/settings.h"
 
 /* The calls of a kernel. The rows of a segment run in order; all else may run at once. */
 typedef struct {

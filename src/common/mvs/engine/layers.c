@@ -29,6 +29,16 @@ static bool load_pyramid(const Backend *backend, const View *view, const Setting
     return true;
 }
 
+static bool load_depth(const Backend *backend, const View *view, DepthCodes *codes)
+{
+    Raster depth;
+    if (!view_read(view, LAYER_DEPTH, &depth))
+        return false;
+    *codes = upload_depth_codes(backend, &depth);
+    raster_free(&depth);
+    return true;
+}
+
 bool colours_load(const View *view, Task *task)
 {
     Raster image, mask = {0};
@@ -45,15 +55,14 @@ bool frame_load(const Backend *backend, const View *view, const Settings *settin
 {
     *frame = (Frame){.camera = view->camera};
     bool ok = !settings || load_pyramid(backend, view, settings, &frame->pyramid);
-    if (with_depth)
-        frame->depth = upload_layer(backend, view, LAYER_DEPTH, &ok);
+    ok = ok && (!with_depth || load_depth(backend, view, &frame->depth));
     return (backend->finish() || fail_in_view(view)) && ok;
 }
 
 void frame_free(const Backend *backend, Frame *frame)
 {
     pyramid_free(backend, &frame->pyramid);
-    backend->release(frame->depth);
+    backend->release(frame->depth.codes);
 }
 
 bool maps_load(const Backend *backend, const View *view, Maps *maps)

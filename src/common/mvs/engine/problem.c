@@ -9,6 +9,8 @@
 /* How far beyond the search range a disparity may drift, where the range is only a guess. */
 #define FLOOR_SHARE 0.1
 #define CEILING_FACTOR 3.0
+/* A source counts as at most this much nearer to the scene, for that varies across an image. */
+#define MAX_APPROACH 1.5
 
 typedef struct {
     Mat3 to_image, to_ray;
@@ -59,6 +61,17 @@ static double typical_baseline(const Task *task)
     return MAX(sum / task->source_count, 1e-6 * task->near);
 }
 
+/* Leans towards the same level. */
+static int levels_apart(double zoom)
+{
+    return (int)(log2(zoom) + copysign(0.3, zoom - 1));
+}
+
+int zoom_levels_for(double focal_ratio)
+{
+    return levels_apart(focal_ratio * MAX_APPROACH);
+}
+
 /* The source's level at which its pixels are about as large on the surface as the reference's. */
 static int matching_level(const Task *task, int source, int level, bool transposed)
 {
@@ -67,11 +80,11 @@ static int matching_level(const Task *task, int source, int level, bool transpos
         return 0;
     Vec3 middle = {0, 0, sqrt(task->near * task->far)};
     double distance = vec_length(vec_subtract(middle, source_centre(task, source)));
-    double zoom =
-        frame->camera.fx / task->reference->camera.fx * CLAMP(middle.z / distance, 0.67, 1.5);
-    int coarser = (int)(log2(zoom) + copysign(0.3, zoom - 1));
-    return CLAMP(level + coarser, transposed ? frame->pyramid.first_transposed : 0,
-                 frame->pyramid.count);
+    double zoom = frame->camera.fx / task->reference->camera.fx *
+                  CLAMP(middle.z / distance, 1 / MAX_APPROACH, MAX_APPROACH);
+
+    return CLAMP(level + levels_apart(zoom), transposed ? frame->pyramid.first_transposed : 0,
+                 frame->pyramid.last);
 }
 
 static Source source_of(const Task *task, int index, int level, bool transposed, double depth_unit)
@@ -94,9 +107,7 @@ static Source source_of(const Task *task, int index, int level, bool transposed,
         .centre = {(float)(transposed ? centre.y : centre.x),
                    (float)(transposed ? centre.x : centre.y), (float)centre.z},
         .depth_scale = (float)(1 << own_level),
-        .depth = frame->depth,
-        .depth_width = camera->width,
-        .depth_height = camera->height};
+        .depth = frame->depth};
     return source;
 }
 

@@ -8,7 +8,7 @@
 typedef struct {
     Pinhole camera;
     Pyramid pyramid;
-    float *depth;
+    DepthCodes depth;
 } Frame;
 
 typedef struct {
@@ -21,6 +21,10 @@ typedef struct {
     bool bounded;
     uint64_t seed;
 } Task;
+
+/* The levels that a pyramid needs beyond its own, where focal lengths differ by up to this factor.
+ */
+int zoom_levels_for(double focal_ratio);
 
 /* All but the reference's arrays. */
 Problem problem_of(const Task *task, int level, bool transposed);

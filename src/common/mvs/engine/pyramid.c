@@ -43,7 +43,7 @@ static void *convert(const Backend *backend, KernelId kernel, const Model *model
                                   (int)sample_bytes(image->type),
                                   .to = allocate_layers(backend, grid, 1, sizeof(float))};
     choose_tones(image, &arguments);
-    arguments.chroma_gain = arguments.gain * model->chroma_weight;
+    arguments.chroma_gain = arguments.gain * model->detail.chroma_weight;
     run_on_grid(backend, kernel, &arguments, grid, 1);
     backend->release(pixels);
     return arguments.to;
@@ -78,13 +78,13 @@ Pyramid pyramid_build(const Backend *backend, const Settings *settings, const Ra
     Grid grid = grid_of(image->width, image->height);
     Pyramid pyramid = {.count = level_count(settings, image->width, image->height)};
     pyramid.first_transposed = sweeps_sideways(level_schedule(settings, 0, pyramid.count)) ? 0 : 1;
+    pyramid.last = MIN(pyramid.count + settings->zoom_levels, MAX_LEVELS) - 1;
     float *grey = convert(backend, RUN_convert_to_grey, &settings->model, image, NULL);
-    /* One level more than is solved, for the views that see this one from afar. */
-    for (int i = 0; i <= pyramid.count; i++) {
-        DetailArguments arguments = {grid, grey, .model = settings->model};
+    for (int i = 0; i <= pyramid.last; i++) {
+        DetailArguments arguments = {grid, grey, .model = settings->model.detail};
         make_textures(backend, arguments, i >= pyramid.first_transposed, pyramid.textures[i]);
         float *finer = grey;
-        grey = i < pyramid.count ? halve(backend, RUN_halve_grey, &grid, finer) : NULL;
+        grey = i < pyramid.last ? halve(backend, RUN_halve_grey, &grid, finer) : NULL;
         backend->release(finer);
     }
     return pyramid;

@@ -8,7 +8,8 @@ enum { MAX_LEVELS = 12 };
 
 /* The detail that is correlated; the full size first. */
 typedef struct {
-    int count, first_transposed;
+    int count; /* of the levels that are solved */
+    int first_transposed, last;
     Texture textures[MAX_LEVELS][2]; /* upright, and transposed where the settings sweep sideways */
 } Pyramid;
 

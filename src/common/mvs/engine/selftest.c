@@ -65,7 +65,7 @@ static void run_stages(Task *task, Frame *frames, const Raster *images, const Ra
 
     settings = settings_for(PRESET_DEFAULT, 0, true);
     for (int i = 0; i < VIEWS; i++)
-        frames[i].depth = upload_raster(task->backend, &depths[i]);
+        frames[i].depth = upload_depth_codes(task->backend, &depths[i]);
     colours_build(task->backend, &settings, &images[0], &(Raster){0}, task->colours);
     solve_from_maps(task, maps);
     filter_maps(task, maps);

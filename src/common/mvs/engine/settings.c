@@ -1,3 +1,5 @@
+/* The default numbers were found by an evolution strategy on the mean F1 of several scenes, with a
+ * charge for each window scored. docs/multi-view-stereo.md describes the presets. */
 #include "mvs/engine/settings.h"
 
 #include "base/linear.h"
@@ -5,109 +7,183 @@
 #include <limits.h>
 
 enum {
-    AROUND = TRY_PREVIOUS | TRY_CLOSE | TRY_MIDWAY,
-    RANDOM = TRY_RANDOM_DEPTH | TRY_RANDOM_NORMAL | TRY_RANDOM_PLANE,
-    NEAR = TRY_NEAR_DEPTH | TRY_NEAR_NORMAL,
-    PAPER = TRY_PREVIOUS | RANDOM | NEAR,
+    PAPER = TRY_PREVIOUS | TRY_RANDOM_DEPTH | TRY_RANDOM_NORMAL | TRY_RANDOM_PLANE |
+            TRY_NEAR_DEPTH | TRY_NEAR_NORMAL,
+    CLOSE = TRY_PREVIOUS | TRY_CLOSE,
+    AROUND = CLOSE | TRY_MIDWAY,
 };
 
-#define STEPS(...) ((const Step[]){__VA_ARGS__, {STEP_END, DOWN, 0, 0, 0, 0}})
-#define SURVEY(direction, tries, views, reach)         \
-    {                                                  \
-        STEP_SURVEY, direction, tries, views, reach, 0 \
-    }
-#define SWEEP(direction, tries, views, reach)         \
-    {                                                 \
-        STEP_SWEEP, direction, tries, views, reach, 0 \
-    }
-#define SMOOTH(stride)                     \
-    {                                      \
-        STEP_SMOOTH, DOWN, 0, 0, stride, 0 \
-    }
+/* Each row: action, direction, hypotheses, views, reach, spacing. */
+static const Step search[] = {
+    {STEP_SURVEY, DOWN, PAPER, 8, 1, 2},
+    {STEP_SWEEP, RIGHT, AROUND | TRY_RANDOM_DEPTH | TRY_RANDOM_PLANE | TRY_NEAR_NORMAL, 4, 2, 2},
+    {STEP_SURVEY, LEFT, PAPER, 4, 1, 2},
+    {STEP_SWEEP, UP, AROUND | TRY_RANDOM_DEPTH | TRY_RANDOM_NORMAL | TRY_NEAR_NORMAL, 4, 1, 2},
+    {STEP_END},
+};
 
-static const Step *const paper_round =
-    STEPS(SURVEY(DOWN, 0, 0, 0), SWEEP(DOWN, PAPER, 0, 0), SURVEY(RIGHT, 0, 0, 0),
-          SWEEP(RIGHT, PAPER, 0, 0), SURVEY(UP, 0, 0, 0), SWEEP(UP, PAPER, 0, 0),
-          SURVEY(LEFT, 0, 0, 0), SWEEP(LEFT, PAPER, 0, 0));
+static const Step spread[] = {
+    {STEP_SURVEY, DOWN, AROUND | TRY_RANDOM_DEPTH | TRY_NEAR_NORMAL, 5, 6, 2},
+    {STEP_SWEEP, RIGHT, CLOSE | TRY_DISTANT | TRY_RANDOM_PLANE | TRY_NEAR_DEPTH, 5, 7, 2},
+    {STEP_SURVEY, LEFT, AROUND | TRY_RANDOM_DEPTH | TRY_NEAR_NORMAL, 5, 4, 2},
+    {STEP_SWEEP, UP, AROUND | TRY_RANDOM_PLANE | TRY_NEAR_DEPTH, 5, 6, 2},
+    {STEP_SURVEY, DOWN, CLOSE | TRY_NEAR_NORMAL, 5, 4, 2},
+    {STEP_SMOOTH, .reach = 10},
+    {STEP_SMOOTH, .reach = 4},
+    {STEP_END},
+};
 
-static const Step *const search =
-    STEPS(SURVEY(DOWN, PAPER, 8, 3), SWEEP(RIGHT, PAPER | AROUND, 4, 5), SURVEY(LEFT, PAPER, 4, 3),
-          SWEEP(UP, PAPER | AROUND, 4, 3));
-static const Step *const middle =
-    STEPS(SURVEY(DOWN, AROUND | NEAR, 4, 3), SWEEP(RIGHT, AROUND | TRY_RANDOM_DEPTH, 4, 7),
-          SURVEY(LEFT, AROUND | NEAR, 4, 2), SWEEP(UP, AROUND | TRY_RANDOM_DEPTH, 4, 5), SMOOTH(4),
-          SMOOTH(2));
-static const Step *const finest =
-    STEPS(SWEEP(DOWN, AROUND, 3, 3), SMOOTH(2), SWEEP(UP, AROUND, 3, 2), SMOOTH(4), SMOOTH(1));
-static const Step *const refine = STEPS(SWEEP(DOWN, AROUND | TRY_SOURCE, 4, 5), SMOOTH(4),
-                                        SWEEP(UP, AROUND | TRY_SOURCE, 4, 2), SMOOTH(2));
+static const Step sharpen[] = {
+    {STEP_SWEEP, DOWN, AROUND, 3, 4, 2}, {STEP_SMOOTH, .reach = 4},
+    {STEP_SWEEP, UP, CLOSE, 3, 3, 1},    {STEP_SMOOTH, .reach = 8},
+    {STEP_SMOOTH, .reach = 1},           {STEP_END},
+};
+
+static const Step refine[] = {
+    {STEP_SURVEY, DOWN, AROUND | TRY_DISTANT | TRY_SOURCE, 3, 3, 2},
+    {STEP_SMOOTH, .reach = 8},
+    {STEP_SWEEP, UP, CLOSE | TRY_SOURCE, 3, 3, 2},
+    {STEP_SMOOTH, .reach = 3},
+    {STEP_END},
+};
+
+static const Step paper_round[] = {
+    {STEP_SURVEY, DOWN, 0, 0, 0, 1},
+    {STEP_SWEEP, DOWN, PAPER, 0, 0, 1},
+    {STEP_SURVEY, RIGHT, 0, 0, 0, 1},
+    {STEP_SWEEP, RIGHT, PAPER, 0, 0, 1},
+    {STEP_SURVEY, UP, 0, 0, 0, 1},
+    {STEP_SWEEP, UP, PAPER, 0, 0, 1},
+    {STEP_SURVEY, LEFT, 0, 0, 0, 1},
+    {STEP_SWEEP, LEFT, PAPER, 0, 0, 1},
+    {STEP_END},
+};
+
+static const Model photometric_model = {
+    .slanted = true,
+    .detail = {.knee = 9.2F, .sigma_mean = 10.6F, .chroma_weight = 1.7F},
+    .window = {.side = NARROW_WINDOW, .sigma_colour = 16.0F, .sigma_space = 5.5F, .noise = 4.4F},
+    .views = {.priors = true,
+              .full_angle = 0.086F,
+              .sigma_incident = 1.2F,
+              .sigma_cost = 0.57F,
+              .occluded_density = 0.5F,
+              .change = 0.006F,
+              .persistence = 0.76F,
+              .cost_of_error = 0.09F},
+    .energy = {.max_cost = 0.54F,
+               .geometric_weight = 0.36F,
+               .max_error = 1.6F,
+               .hidden_cost = 0.55F,
+               .hidden_error = 0.97F,
+               .roughness_weight = 0.018F,
+               .max_roughness = 1.4F,
+               .sigma_neighbour = 23.0F,
+               .hope = 0.38F},
+    .search = {.settled_energy = 0.077F, .same_plane = 0.31F, .depth_share = 0.1F},
+    .newton = {.gain = 1.2F,
+               .damping = 0.027F,
+               .max_step = 0.41F,
+               .mismatch = 0.06F,
+               .memory = 0.2F,
+               .pull = 0.16F,
+               .sigma_agreement = 0.84F},
+    .smooth = {.sigma_likeness = 20.0F,
+               .least_likeness = 0.03F,
+               .tolerance = 0.15F,
+               .tolerance_loose = 0.37F,
+               .trust = 0.16F,
+               .curvature = 0.0064F,
+               .slope_stiffness = 0.4F,
+               .diffusion = 0.09F},
+    .support = {.min_angle = 0.009F,
+                .min_area = 0.2F,
+                .max_trip = 1.5F,
+                .max_depth_gap = 0.0124F,
+                .needed = 1,
+                .unseen_vote = 0.44F,
+                .denial_weight = 0.44F,
+                .confidence_weight = 0.62F,
+                .facing_weight = 0.3F,
+                .neighbour_weight = 1.5F,
+                .neighbour_bonus = 0.34F,
+                .min_merit = 0.43F},
+};
+
+/* With the sources' depths at hand, occlusions need less guarding against. */
+static Model geometric_model(void)
+{
+    Model model = photometric_model;
+    model.window.sigma_colour = 28.0F;
+    model.window.noise = 5.5F;
+    model.energy.max_cost = 1.2F;
+    model.energy.roughness_weight = 0.045F;
+    model.smooth.trust = 0.038F;
+    return model;
+}
 
 static Settings default_settings(bool refining)
 {
-    Model model = {.detail_knee = 12,
-                   .chroma_weight = 1.5F,
-                   .detail_sigma = 12,
-                   .window_side = NARROW_WINDOW,
-                   .window_step = 2,
-                   .sigma_grey = 18,
-                   .sigma_space = 5,
-                   .noise = 10,
-                   .priors = true,
-                   .full_angle = (float)RADIANS(6),
-                   .sigma_incident = (float)RADIANS(60),
-                   .sigma_cost = 0.5F,
-                   .occluded_density = 0.5F,
-                   .stay = 0.99F,
-                   .persistence = 0.5F,
-                   .slanted = true,
-                   .max_cost = 1,
-                   .geometric_weight = 0.15F,
-                   .max_error = 2,
-                   .roughness_weight = 0.08F,
-                   .max_roughness = 2,
-                   .settled_cost = 0.15F,
-                   .same_plane = 0.2F,
-                   .hope = 0.5F,
-                   .newton = true,
-                   .support_angle = (float)RADIANS(0.5),
-                   .support_area = 0.2F,
-                   .support_error = 1.5F,
-                   .support_needed = 1,
-                   .t = {0.98F, 0.02F, 3,    20, 0.1F,  0.7F,  0.3F, 0.5F, 1,      0.1F,  0.5F,
-                         0.1F,  3,     0.3F, 16, 0.02F, 0.15F, 0.4F, 0.2F, 0.05F,  0.02F, 0.01F,
-                         1,     0.3F,  2,    4,  0.25F, 0.5F,  1000, 0.5F, 0.015F, 2,     1,
-                         0,     0.5F,  0.7F, 2,  1,     1,     0.7F, 20,   0.2F,   0.1F,  0.5F,
-                         1,     0.1F,  1,    3,  16,    0.05F, 0.1F, 3,    1,      1,     1}};
-    return (Settings){model,
-                      {0.004, 2, 0, 2, 1},
+    return (Settings){.model = refining ? geometric_model() : photometric_model,
+                      .fusion = {.depth_tolerance = 0.004,
+                                 .max_parallax = 2,
+                                 .max_coarseness = 2,
+                                 .min_members = 1},
                       .max_sources = 8,
-                      .coarsest_side = 400,
+                      .coarsest_side = 200,
                       .segment = 24,
-                      .earlier_sweeps = 12,
                       .coarsest = refining ? (Schedule){refine, 1} : (Schedule){search, 3},
-                      .middle = {middle, 1},
-                      .second = {middle, 1},
-                      .finest = {finest, 1}};
+                      .middle = {spread, 1},
+                      .second = {spread, 1},
+                      .finest = {sharpen, 1}};
 }
+
+static const Model paper_model = {
+    .slanted = true,
+    .window = {.side = WIDE_WINDOW, .sigma_colour = 0.2F * 255, .sigma_space = 5, .noise = 1e-3F},
+    .views = {.priors = true,
+              .full_angle = (float)RADIANS(1),
+              .sigma_incident = (float)RADIANS(45),
+              .sigma_cost = 0.6F,
+              .occluded_density = 0.5F,
+              .change = 0.001F,
+              .persistence = 1,
+              .draws = 15},
+    .energy = {.max_cost = 2,
+               .geometric_weight = 0.5F,
+               .max_error = 3,
+               .hidden_cost = 2,
+               .hidden_error = 3,
+               .max_roughness = 1,
+               .sigma_neighbour = 1},
+    .search = {.depth_share = 1},
+    .newton = {.damping = 1, .mismatch = 0.1F, .sigma_agreement = 1},
+    .support = {.min_angle = (float)RADIANS(1),
+                .min_area = 0.5F,
+                .max_trip = 3,
+                .max_depth_gap = INFINITY,
+                .needed = 3},
+};
 
 static Settings paper_settings(bool refining)
 {
-    Settings settings = default_settings(refining);
-    Model *model = &settings.model;
-    model->detail_knee = 0, model->window_side = WIDE_WINDOW, model->window_step = 1;
-    settings.coarsest_side = INT_MAX;
-    settings.coarsest = (Schedule){paper_round, refining ? 2 : 3};
-    return settings;
+    return (Settings){.model = paper_model,
+                      .fusion = {0.01, 2, cos(RADIANS(10)), INFINITY, 3},
+                      .max_sources = 20,
+                      .coarsest_side = INT_MAX,
+                      .segment = 256,
+                      .earlier_sweeps = 12,
+                      .coarsest = {paper_round, refining ? 2 : 3}};
 }
 
 static void leave_out(Model *model, unsigned without)
 {
     model->slanted = !(without & WITHOUT_NORMALS);
-    model->priors = !(without & WITHOUT_PRIORS);
+    model->views.priors = !(without & WITHOUT_PRIORS);
     if (without & WITHOUT_TEMPORAL)
-        model->persistence = 0;
+        model->views.persistence = 0;
     if (without & WITHOUT_BILATERAL)
-        model->sigma_grey = model->sigma_space = INFINITY;
+        model->window.sigma_colour = model->window.sigma_space = INFINITY;
 }
 
 Settings settings_for(Preset preset, unsigned without, bool refining)
@@ -118,36 +194,4 @@ Settings settings_for(Preset preset, unsigned without, bool refining)
     if (refining)
         settings.coarsest_side = INT_MAX;
     return settings;
-}
-
-int level_count(const Settings *settings, int width, int height)
-{
-    int count = 1;
-    while (MAX(width, height) >> (count - 1) > settings->coarsest_side)
-        count++;
-    return count;
-}
-
-Schedule level_schedule(const Settings *settings, int level, int count)
-{
-    return level == count - 1 ? settings->coarsest
-           : level == 0       ? settings->finest
-           : level == 1       ? settings->second
-                              : settings->middle;
-}
-
-int count_surveys(Schedule schedule)
-{
-    int count = 0;
-    for (const Step *step = schedule.steps; step->action != STEP_END; step++)
-        count += step->action == STEP_SURVEY;
-    return count * schedule.rounds;
-}
-
-bool sweeps_sideways(Schedule schedule)
-{
-    for (const Step *step = schedule.steps; step->action != STEP_END; step++)
-        if (is_sideways(*step))
-            return true;
-    return false;
 }

@@ -4,8 +4,6 @@
 #include "base/random.h"
 #include "mvs/engine/transfer.h"
 
-enum { SURFACE_LAYERS = 4 };
-
 typedef struct {
     const Task *task;
     const Backend *backend;
@@ -13,22 +11,19 @@ typedef struct {
     Problem problem;
     int32_t *colours; /* the problem's reference */
     int16_t *gradient;
-    float *surface, *spare;
+    Surface surface, spare;
     Random random;
     int sweeps, surveys, planned_surveys;
 } Solver;
 
-/* Transposing the layers swaps the slopes. */
-static Surface surface_in(float *layers, const Problem *problem)
+/* One allocation, which the disparities begin. */
+static Surface new_surface(const Backend *backend, Grid grid)
 {
-    size_t size = (size_t)problem->grid.pitch * problem->grid.height;
-    return (Surface){layers, layers + (problem->transposed ? 2 : 1) * size,
-                     layers + (problem->transposed ? 1 : 2) * size, layers + 3 * size};
-}
-
-static float *new_surface(const Solver *solver)
-{
-    return allocate_layers(solver->backend, solver->problem.grid, SURFACE_LAYERS, sizeof(float));
+    size_t size = (size_t)grid.pitch * grid.height;
+    float *memory =
+        allocate_layers(backend, grid, 1, sizeof(float) + sizeof(int32_t) + sizeof(int16_t));
+    return memory ? (Surface){memory, (int32_t *)memory + size, (int16_t *)memory + 4 * size}
+                  : (Surface){0};
 }
 
 static uint8_t *new_source_layers(const Solver *solver)
@@ -56,8 +51,8 @@ static Problem change_problem(Solver *solver, int level, bool transposed, int32_
 
 static void release_spare(Solver *solver)
 {
-    solver->backend->release(solver->spare);
-    solver->spare = NULL;
+    solver->backend->release(solver->spare.disparity);
+    solver->spare = (Surface){0};
 }
 
 static void *transpose_and_release(const Backend *backend, void *from, Grid grid, int layers,
@@ -66,6 +61,18 @@ static void *transpose_and_release(const Backend *backend, void *from, Grid grid
     void *to = transpose_layers(backend, from, grid, layers, size);
     backend->release(from);
     return to;
+}
+
+/* Carries the planes from the old problem to the present one. */
+static void resample_surface(Solver *solver, KernelId kernel, const Problem *old)
+{
+    const Problem *problem = &solver->problem;
+    ResampleArguments arguments = {old->grid,       problem->grid,
+                                   solver->surface, new_surface(solver->backend, problem->grid),
+                                   old->reference,  problem->reference};
+    run_on_grid(solver->backend, kernel, &arguments, problem->grid, 1);
+    solver->backend->release(solver->surface.disparity);
+    solver->surface = arguments.to;
 }
 
 static void orient(Solver *solver, bool transposed)
@@ -81,8 +88,7 @@ static void orient(Solver *solver, bool transposed)
         transpose_and_release(backend, old.visibility, old.grid, old.source_count, 1);
     solver->problem.prior =
         transpose_and_release(backend, old.prior, old.grid, old.source_count, 1);
-    solver->surface =
-        transpose_and_release(backend, solver->surface, old.grid, SURFACE_LAYERS, sizeof(float));
+    resample_surface(solver, RUN_transpose_surface, &old);
 }
 
 static uint8_t *enlarge_and_release(const Solver *solver, uint8_t *from, Grid grid)
@@ -99,67 +105,61 @@ static void descend(Solver *solver)
     orient(solver, false);
     release_spare(solver);
     int32_t *coarse_reference = solver->colours;
-    float *coarse = solver->surface;
+
     int finer = solver->level - 1;
     Problem old = change_problem(solver, finer, false, solver->task->colours[finer]),
             *new = &solver->problem;
     new->visibility = enlarge_and_release(solver, old.visibility, old.grid);
     new->prior = enlarge_and_release(solver, old.prior, old.grid);
-    solver->surface = new_surface(solver);
-    EnlargeArguments arguments = {old.grid,
-                                  new->grid,
-                                  surface_in(coarse, &old),
-                                  surface_in(solver->surface, new),
-                                  old.reference,
-                                  new->reference,
-                                  new->model};
-    run_on_grid(solver->backend, RUN_enlarge_surface, &arguments, new->grid, 1);
-    solver->backend->release(coarse);
+    resample_surface(solver, RUN_enlarge_surface, &old);
     solver->backend->release(coarse_reference);
 }
 
 /* Makes the spare surface the present one, for a kernel to fill from the other. */
 static void swap_surfaces(Solver *solver, Surface *from, Surface *to)
 {
-    float *present = solver->surface;
-    solver->surface = solver->spare ? solver->spare : new_surface(solver);
-    solver->spare = present;
-    *from = surface_in(present, &solver->problem);
-    *to = surface_in(solver->surface, &solver->problem);
+    *from = solver->surface;
+    *to = solver->spare.disparity ? solver->spare
+                                  : new_surface(solver->backend, solver->problem.grid);
+    solver->surface = *to;
+    solver->spare = *from;
 }
 
-static void sweep(Solver *solver, Step step, uint8_t *costs)
+static void sweep(Solver *solver, Step step)
 {
     const Problem *problem = &solver->problem;
     int segment = step.tries & TRY_PREVIOUS ? solver->task->settings->segment : 1;
     SweepArguments arguments = {.problem = *problem,
-                                .costs = costs,
+
                                 .step = step,
                                 .segment = segment,
                                 .shift = random_below(&solver->random, segment),
                                 .perturbation = exp2f(-0.25F * (float)solver->sweeps),
                                 .seed = (uint32_t)random_bits(&solver->random)};
     solver->sweeps += step.tries != 0;
-    if (step.spacing)
-        arguments.problem.model.window_step = step.spacing;
     swap_surfaces(solver, &arguments.from, &arguments.to);
     solver->backend->run(
-        problem->model.window_side == WIDE_WINDOW ? RUN_sweep_wide : RUN_sweep_narrow, &arguments,
+        problem->model.window.side == WIDE_WINDOW ? RUN_sweep_wide : RUN_sweep_narrow, &arguments,
         (Launch){problem->grid.width, problem->grid.height + arguments.shift, segment});
 }
 
-static void survey(Solver *solver, Step step)
+static void weigh_priors(const Solver *solver)
+{
+    SurfaceArguments arguments = {solver->problem, solver->surface, 0};
+    run_on_grid(solver->backend, RUN_weigh_priors, &arguments, solver->problem.grid, 1);
+}
+
+/* From the costs that a survey has left in the place of the priors. */
+static void infer_visibility(Solver *solver)
 {
     const Problem *problem = &solver->problem;
-    uint8_t *costs = new_source_layers(solver);
+    const ViewModel *model = &problem->model.views;
     float progress = (float)solver->surveys++ / (float)solver->planned_surveys;
-    InferArguments arguments = {problem->grid, costs, problem->visibility, problem->model,
-                                0.5F + 0.5F * problem->model.persistence * progress};
+    InferArguments arguments = {problem->grid, problem->prior, problem->visibility, *model,
+                                0.5F + 0.5F * model->persistence * progress};
     int stretches = (problem->grid.height + CHAIN_ROWS - 1) / CHAIN_ROWS;
-    sweep(solver, step, costs);
     solver->backend->run(RUN_infer_visibility, &arguments,
                          (Launch){problem->grid.width, stretches * problem->source_count, 1});
-    solver->backend->release(costs);
 }
 
 static void smooth(Solver *solver, int stride)
@@ -178,10 +178,11 @@ static void take_step(Solver *solver, Step step)
         return;
     }
     orient(solver, is_sideways(step));
-    if (step.action == STEP_SURVEY)
-        survey(solver, step);
-    else
-        sweep(solver, step, NULL);
+    sweep(solver, step);
+    if (step.action == STEP_SURVEY) {
+        infer_visibility(solver);
+        weigh_priors(solver);
+    }
 }
 
 static void follow(Solver *solver, Schedule schedule)
@@ -199,7 +200,7 @@ static Solver solver_start(const Task *task, int level)
     change_problem(&solver, level, false, task->colours[level]);
     solver.problem.visibility = new_source_layers(&solver);
     solver.problem.prior = new_source_layers(&solver);
-    solver.surface = new_surface(&solver);
+    solver.surface = new_surface(task->backend, solver.problem.grid);
     return solver;
 }
 
@@ -216,9 +217,9 @@ static void solver_finish(Solver *solver, Maps *maps)
     maps->normal = backend->allocate(pixels * 3);
     maps->visibility = backend->allocate(pixels * maps->visibility_channels);
     maps->confidence = backend->allocate(pixels);
-    MapArguments arguments = {*problem, surface_in(solver->surface, problem), *maps};
+    MapArguments arguments = {*problem, solver->surface, *maps};
     run_on_grid(backend, RUN_write_maps, &arguments, problem->grid, 1);
-    backend->release(solver->surface);
+    backend->release(solver->surface.disparity);
     backend->release(problem->visibility);
     backend->release(solver->colours);
 }
@@ -227,8 +228,8 @@ void solve_from_scratch(const Task *task, Maps *maps)
 {
     int levels = task->reference->pyramid.count;
     Solver solver = solver_start(task, levels - 1);
-    StartArguments arguments = {solver.problem, surface_in(solver.surface, &solver.problem),
-                                (uint32_t)random_bits(&solver.random)};
+    SurfaceArguments arguments = {solver.problem, solver.surface,
+                                  (uint32_t)random_bits(&solver.random)};
     run_on_grid(task->backend, RUN_start_at_random, &arguments, solver.problem.grid, 1);
     follow(&solver, level_schedule(task->settings, solver.level, levels));
     while (solver.level > 0) {
@@ -252,9 +253,10 @@ void solve_from_maps(const Task *task, Maps *maps)
 {
     complete_normals(task, maps);
     Solver solver = solver_start(task, 0);
-    MapArguments arguments = {solver.problem, surface_in(solver.surface, &solver.problem), *maps};
+    MapArguments arguments = {solver.problem, solver.surface, *maps};
     run_on_grid(task->backend, RUN_start_from_maps, &arguments, solver.problem.grid, 1);
     maps_release(task->backend, maps);
+    weigh_priors(&solver);
     solver.sweeps = task->settings->earlier_sweeps;
     follow(&solver, level_schedule(task->settings, 0, 1));
     solver_finish(&solver, maps);
@@ -266,11 +268,11 @@ void filter_maps(const Task *task, Maps *maps)
     complete_normals(task, maps);
     maps->support = task->backend->allocate((size_t)camera->width * camera->height);
     Problem problem = problem_of(task, 0, false);
-    float *surface = allocate_layers(task->backend, problem.grid, SURFACE_LAYERS, sizeof(float));
-    MapArguments arguments = {problem, surface_in(surface, &problem), *maps};
+    Surface surface = new_surface(task->backend, problem.grid);
+    MapArguments arguments = {problem, surface, *maps};
     run_on_grid(task->backend, RUN_count_support, &arguments, problem.grid, 1);
     run_on_grid(task->backend, RUN_clear_unsupported, &arguments, problem.grid, 1);
-    task->backend->release(surface);
+    task->backend->release(surface.disparity);
 }
 
 void maps_release(const Backend *backend, Maps *maps)

@@ -101,7 +101,7 @@ static Candidate compare(const Clusters *c, const Visitor *v, Vec3 at, float dep
     Vec3 normal = sheet_normal(c->seeds, seed), across = vec_cross(v->point, v->sight);
     double x = (int)at.x + 0.5, y = (int)at.y + 0.5;
     double r = vec_dot(normal, v->point) / vec_dot(normal, pinhole_lift(camera, x, y, depth)) - 1;
-    double reach = c->rules.max_error / v->focal;
+    double reach = c->rules.max_parallax / v->focal;
     bool agrees = fabs(r) < c->rules.depth_tolerance &&
                   vec_dot(normal, v->normal) > c->rules.min_cosine &&
                   r * r * vec_dot(across, across) <

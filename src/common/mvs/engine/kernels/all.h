@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mvs/engine/kernels/images.h"
+#include "mvs/engine/kernels/priors.h"
 #include "mvs/engine/kernels/resample.h"
 #include "mvs/engine/kernels/smooth.h"
 #include "mvs/engine/kernels/support.h"

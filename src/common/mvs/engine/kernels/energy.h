@@ -3,14 +3,13 @@
  *   E = sum over sources of W_m (min(1 - rho_m, c_max) + eta min(psi_m, psi_max))
  *     + mu * sum over the four neighbours of w_n min(gap_n / gap_max, 1),
  *
- * where a gap is how far the pixel and the neighbour lie from each other's planes, and w_n falls
- * with their difference in grey. */
+ * where w_n falls with the distance in colour. A source whose own depth lies in front of the point
+ * cannot refute it, so lower limits hold there. */
 #pragma once
 
-#include "mvs/engine/kernels/views.h"
 #include "mvs/engine/kernels/window.h"
 
-enum { NEIGHBOURS = 4 };
+enum { NEIGHBOURS = 4, NEIGHBOUR_BEFORE = 2 };
 
 typedef struct {
     Plane plane; /* moved to the pixel */
@@ -28,51 +27,58 @@ typedef struct {
     vfloat present_sum;
 } Pixel;
 
-KERNEL vfloat roughness(const Model *model, const Pixel *pixel, Plane plane)
+KERNEL vfloat roughness(const EnergyModel *model, const Pixel *pixel, Plane plane)
 {
     vfloat sum = splat(0);
     UNROLL
     for (int i = 0; i < NEIGHBOURS; i++) {
-        Plane other = pixel->neighbours[i].plane;
-        vfloat bend =
-            absolute(plane.slope_x - other.slope_x) + absolute(plane.slope_y - other.slope_y);
-        vfloat gap = absolute(plane.disparity - other.disparity) + model->t[2] * bend;
-        sum += pixel->neighbours[i].weight * minimum(gap, splat(model->max_roughness));
+        const Neighbour *other = &pixel->neighbours[i];
+        sum += other->weight * minimum(plane_gap(plane, other->plane), splat(model->max_roughness));
     }
     return sum * (model->roughness_weight / model->max_roughness);
 }
 
-KERNEL vfloat source_energy(const Problem *problem, const Source *source, const Pixel *pixel,
-                            Plane plane, const Warp *warp, const Match *match, Sighting *sighting)
+/* What one source says of a plane. The sighting is empty if the source has no depth map. */
+typedef struct {
+    Match match;
+    Sighting sighting;
+    vfloat energy;
+} Verdict;
+
+KERNEL Verdict judge(const Problem *problem, const Source *source, const Pixel *pixel, Plane plane,
+                     int side, vint active, bool derivatives)
 {
-    const Model *model = &problem->model;
-    vfloat energy = minimum(match->cost, splat(model->max_cost));
-    if (!source->depth)
-        return energy;
-    *sighting = sighting_of(problem, source, pixel->x, pixel->y, plane, warp, match->valid);
-    vint hidden = (sighting->error > model->max_error) & (sighting->offset > 0.0F);
-    energy = choose(hidden, minimum(energy, splat(model->t[31])), energy);
-    return energy + model->geometric_weight * minimum(sighting->error, splat(model->max_error)) *
-                        choose(hidden, splat(model->t[32]), splat(1));
+    const EnergyModel *model = &problem->model.energy;
+    Warp warp = warp_of(source, pixel->x, pixel->y, plane);
+    Verdict v = {match_window(&pixel->window, source, &warp, side, active, derivatives),
+                 {splat_int(0), splat(0), splat(0), splat(0)},
+                 splat(0)};
+    v.energy = minimum(v.match.cost, splat(model->max_cost));
+    if (!source->depth.codes)
+        return v;
+    v.sighting = sighting_of(problem, source, pixel->x, pixel->y, plane, &warp, v.match.valid);
+    vint hidden = (v.sighting.error > model->max_error) & (v.sighting.offset > 0.0F);
+    v.energy = choose(hidden,
+                      minimum(v.energy, splat(model->hidden_cost)) +
+                          model->geometric_weight * model->hidden_error,
+                      v.energy + model->geometric_weight *
+                                     minimum(v.sighting.error, splat(model->max_error)));
+    return v;
 }
 
-/* E in the active lanes, or at least `bound` where the plane is given up as no better than that. */
+/* E in the active lanes, or at least `bound` where the plane is given up as no better than that.
+ * Sources that are yet to be scored are hoped to keep only a share of their present term. */
 KERNEL vfloat plane_energy(const Problem *problem, const Pixel *pixel, Plane plane, int side,
                            vint active, vfloat bound)
 {
-    float hope = problem->model.hope;
-    vfloat energy = roughness(&problem->model, pixel, plane) + hope * pixel->present_sum;
+    float hope = problem->model.energy.hope;
+    vfloat energy = roughness(&problem->model.energy, pixel, plane) + hope * pixel->present_sum;
     for (int s = 0; s < problem->source_count; s++) {
         vint lanes = active & (energy < bound) & (pixel->weights[s] > 0.0F);
         if (!any(lanes))
             continue;
-        const Source *source = &problem->sources[s];
-        Sighting sighting;
-        Warp warp = warp_of(source, pixel->x, pixel->y, plane);
-        Match match = match_window(problem, &pixel->window, source, &warp, side, lanes, false);
-        vfloat term = pixel->weights[s] *
-                      source_energy(problem, source, pixel, plane, &warp, &match, &sighting);
-        energy += where(lanes, term - hope * pixel->present[s]);
+        Verdict verdict = judge(problem, &problem->sources[s], pixel, plane, side, lanes, false);
+        energy += where(lanes, pixel->weights[s] * verdict.energy - hope * pixel->present[s]);
     }
     return energy;
 }

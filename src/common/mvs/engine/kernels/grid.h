@@ -43,6 +43,17 @@ KERNEL void store_share(uint8_t *to, vfloat share)
     store_bytes(to, to_int(clamp(share, 0, 1) * 255.0F + 0.5F));
 }
 
+/* The upper 16 bits of a float, rounded. */
+KERNEL vuint upper_half(vfloat value)
+{
+    return ((vuint)to_bits(value) + 0x8000) >> 16;
+}
+
+KERNEL vfloat from_upper_half(vint half)
+{
+    return from_bits((vint)((vuint)half << 16));
+}
+
 KERNEL vint is_unmasked(vint reference)
 {
     return (reference & 255) != 0;

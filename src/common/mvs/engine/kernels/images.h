@@ -104,14 +104,14 @@ KERNEL void halve_grey(const CopyArguments *a, int x, int y)
 KERNEL vfloat local_mean(const DetailArguments *a, int x, int y, vfloat centre)
 {
     vfloat sum = splat(0), weights = splat(1e-9F);
-    int step = (int)a->model.t[24];
+    const int step = 2;
     for (int dy = -2 * step; dy <= 2 * step; dy += step) {
         UNROLL
         for (int column = -2; column <= 2; column++) {
             int dx = column * step;
             vint inside = in_grid(a->grid, x + dx, y + dy);
             vfloat grey = where(inside, load(a->grey + grid_near(a->grid, x + dx, y + dy)));
-            vfloat weight = where(inside, bell(grey - centre, a->model.detail_sigma));
+            vfloat weight = where(inside, bell(grey - centre, a->model.sigma_mean));
             sum += weight * grey;
             weights += weight;
         }
@@ -122,7 +122,7 @@ KERNEL vfloat local_mean(const DetailArguments *a, int x, int y, vfloat centre)
 KERNEL void extract_detail(const DetailArguments *a, int x, int y)
 {
     ptrdiff_t at = grid_at(a->grid, x, y);
-    float knee = a->model.detail_knee;
+    float knee = a->model.knee;
     vfloat grey = load(a->grey + at), detail = grey - 128.0F;
     if (knee > 0) {
         vfloat high = grey - local_mean(a, x, y, grey);

@@ -4,7 +4,7 @@
  * between powers of two. */
 #pragma once
 
-#include "mvs/engine/kernels/warp.h"
+#include "mvs/engine/kernels/plane.h"
 
 /* A place in the unpadded rasters, with the number of lanes that lie in the row. */
 typedef struct {
@@ -90,13 +90,9 @@ KERNEL void start_from_maps(const MapArguments *a, int x, int y)
     plane_store(&a->surface, at, p.plane,
                 where(p.known, firmness_of(read_confidence(&a->maps, spot))));
     for (int s = 0; s < problem->source_count; s++) {
-        const Source *source = &problem->sources[s];
-        Warp warp = warp_of(source, p.x, p.y, p.plane);
-        vfloat prior = source_prior(&problem->model, &warp,
-                                    angles_of(source, p.ray, p.plane.disparity, p.normal));
-        store_share(problem->prior + grid_layer(problem->grid, s) + at, prior);
+        vint sees = (bits & (int)a->maps.source_bits[s]) != 0;
         store_share(problem->visibility + grid_layer(problem->grid, s) + at,
-                    choose((bits & (int)a->maps.source_bits[s]) != 0, splat(0.9F), splat(0.1F)));
+                    choose(sees, splat(0.9F), splat(0.1F)));
     }
 }
 
@@ -120,15 +116,14 @@ KERNEL void write_maps(const MapArguments *a, int x, int y)
     ptrdiff_t at = grid_at(problem->grid, x, y);
     Spot spot = spot_at(problem->grid, x, y);
     Plane plane = plane_load(&a->surface, at);
-    vint known = is_unmasked(load_int(problem->reference + at)) &
-                 (plane.disparity > problem->floor) & (plane.disparity < problem->ceiling);
+    vint known = is_unmasked(load_int(problem->reference + at)) & is_allowed(problem, plane);
     Vector normal = plane_normal(problem, plane,
                                  ray_through(problem, to_float(x + lane_index()), splat((float)y)));
     store_first(maps->depth + spot.at, where(known, problem->depth_unit / plane.disparity),
                 spot.count);
     write_normal(maps, spot, scaled(normal, where(known, splat(1))));
     store_bytes_spaced(maps->confidence + spot.at, 1,
-                       confidence_of(where(known, load(a->surface.firmness + at))), spot.count);
+                       confidence_of(where(known, firmness_load(&a->surface, at))), spot.count);
     vint bits = splat_int(0);
     for (int s = 0; s < problem->source_count; s++) {
         vint sees =

@@ -43,17 +43,35 @@ KERNEL Vector ray_through(const Problem *problem, vfloat x, vfloat y)
 
 KERNEL Plane plane_load(const Surface *surface, ptrdiff_t at)
 {
-    Plane plane = {load(surface->disparity + at), load(surface->slope_x + at),
-                   load(surface->slope_y + at)};
+    vint slopes = load_int(surface->slopes + at);
+    Plane plane = {load(surface->disparity + at), from_upper_half(slopes),
+                   from_bits(slopes & ~0xffff)};
     return plane;
+}
+
+KERNEL vfloat firmness_load(const Surface *surface, ptrdiff_t at)
+{
+    return from_upper_half(load_pairs(surface->firmness + at));
 }
 
 KERNEL void plane_store(const Surface *surface, ptrdiff_t at, Plane plane, vfloat firmness)
 {
     store(surface->disparity + at, plane.disparity);
-    store(surface->slope_x + at, plane.slope_x);
-    store(surface->slope_y + at, plane.slope_y);
-    store(surface->firmness + at, firmness);
+    store_int(surface->slopes + at,
+              (vint)(upper_half(plane.slope_x) | upper_half(plane.slope_y) << 16));
+    store_pairs(surface->firmness + at, (vint)upper_half(firmness));
+}
+
+/* How far two planes of one pixel lie apart across a window. */
+KERNEL vfloat plane_gap(Plane a, Plane b)
+{
+    vfloat bend = absolute(a.slope_x - b.slope_x) + absolute(a.slope_y - b.slope_y);
+    return absolute(a.disparity - b.disparity) + 3.5F * bend;
+}
+
+KERNEL vint is_allowed(const Problem *problem, Plane plane)
+{
+    return (plane.disparity > problem->floor) & (plane.disparity < problem->ceiling);
 }
 
 KERNEL Plane plane_choose(vint mask, Plane yes, Plane no)
@@ -125,7 +143,7 @@ KERNEL Plane random_plane(const Problem *problem, Vector ray, vuint *random)
     return plane_with_normal(problem, disparity, random_direction(random), ray);
 }
 
-KERNEL void start_at_random(const StartArguments *a, int x, int y)
+KERNEL void start_at_random(const SurfaceArguments *a, int x, int y)
 {
     const Problem *problem = &a->problem;
     ptrdiff_t at = grid_at(problem->grid, x, y);

@@ -24,6 +24,18 @@ KERNEL void transpose_bytes(const CopyArguments *a, int x, int row)
                 load_bytes_spaced(from, a->from_grid.pitch, a->to_grid.width - x));
 }
 
+/* The slopes change places. */
+KERNEL void transpose_surface(const ResampleArguments *a, int x, int y)
+{
+    for (int i = x; i < x + LANES && i < a->to_grid.width; i++) {
+        ptrdiff_t from = grid_at(a->from_grid, y, i), to = grid_at(a->to_grid, i, y);
+        uint32_t slopes = (uint32_t)a->from.slopes[from];
+        a->to.disparity[to] = a->from.disparity[from];
+        a->to.slopes[to] = (int32_t)(slopes << 16 | slopes >> 16);
+        a->to.firmness[to] = a->from.firmness[from];
+    }
+}
+
 /* Lane i gets the value of lane (i + odd) / 2. */
 KERNEL vfloat spread(vfloat value, int odd)
 {
@@ -45,7 +57,7 @@ typedef struct {
 } Parent;
 
 /* One of the four coarse pixels around a fine one, with its plane in the fine one's terms. */
-KERNEL Parent parent_of(const EnlargeArguments *a, int x, int y, int right, int below)
+KERNEL Parent parent_of(const ResampleArguments *a, int x, int y, int right, int below)
 {
     int left = x - 1 + 2 * right, row = (y - 1 + 2 * below) >> 1, odd = left & 1;
     vint column = (left + lane_index()) >> 1;
@@ -59,16 +71,15 @@ KERNEL Parent parent_of(const EnlargeArguments *a, int x, int y, int right, int 
     vint coarse_colour = to_bits(spread(from_bits(load_int(a->from_reference + at)), odd));
     vint inside =
         (column >= 0) & (column < (row >= 0 && row < a->from_grid.height ? a->from_grid.width : 0));
-    vfloat misfit = colour_distance(coarse_colour, colour) +
-                    a->model.t[25] * (absolute(dx) + absolute(dy)) +
+    vfloat misfit = colour_distance(coarse_colour, colour) + 3.5F * (absolute(dx) + absolute(dy)) +
                     where(invert(is_unmasked(coarse_colour)), splat(1000));
-    Parent parent = {plane_moved(plane, dx, dy), spread(load(a->from.firmness + at), odd),
+    Parent parent = {plane_moved(plane, dx, dy), spread(firmness_load(&a->from, at), odd),
                      choose(inside, misfit, splat(INFINITY))};
     return parent;
 }
 
-/* Each pixel takes the plane of the coarse pixel that is nearest in grey and position. */
-KERNEL void enlarge_surface(const EnlargeArguments *a, int x, int y)
+/* Each pixel takes the plane of the coarse pixel that is nearest in colour and position. */
+KERNEL void enlarge_surface(const ResampleArguments *a, int x, int y)
 {
     Parent best = {{splat(1), splat(0), splat(0)}, splat(0), splat(INFINITY)};
     UNROLL
@@ -79,5 +90,5 @@ KERNEL void enlarge_surface(const EnlargeArguments *a, int x, int y)
         best.firmness = choose(better, parent.firmness, best.firmness);
         best.misfit = minimum(parent.misfit, best.misfit);
     }
-    plane_store(&a->to, grid_at(a->to_grid, x, y), best.plane, best.firmness * a->model.t[26]);
+    plane_store(&a->to, grid_at(a->to_grid, x, y), best.plane, 0.25F * best.firmness);
 }

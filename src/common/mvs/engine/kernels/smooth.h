@@ -3,9 +3,11 @@
  *
  * Each pixel corrects its plane by the weighted least-squares fit to 5 x 5 neighbours at a stride:
  *
- *   minimise  sum of w_n (e_n - t - a dx_n - b dy_n)^2,   w_n = F_n * bell(grey) * robust(e_n),
+ *   minimise  sum of w_n (e_n - t - a dx_n - b dy_n)^2,   w_n = F_n likeness(colour) bell(e_n /
+ * tolerance),
  *
  * where e_n is the neighbour's distance in disparity from the pixel's plane and F_n its firmness.
+ * The tolerance grows as the pixel's own firmness falls.
  * A surface is planar only so far, so the fit's own firmness is capped, the lower the wider the
  * stride; the correction is then weighed against the pixel's firmness. */
 #pragma once
@@ -33,10 +35,11 @@ KERNEL Fit gather_fit(const SmoothArguments *a, int x, int y, Plane plane, vfloa
             vfloat error =
                 where(inside, load(a->from.disparity + at) -
                                   plane_moved(plane, splat((float)dx), splat((float)dy)).disparity);
+            vfloat distance = colour_distance(load_int(a->reference + at), centre);
+            vfloat likeness =
+                bell(distance, a->model.smooth.sigma_likeness) + a->model.smooth.least_likeness;
             vfloat weight =
-                where(inside, load(a->from.firmness + at)) * bell(error * sharpness, 1) *
-                (bell(colour_distance(load_int(a->reference + at), centre), a->model.t[14]) +
-                 a->model.t[15]);
+                where(inside, firmness_load(&a->from, at)) * likeness * bell(error * sharpness, 1);
             w += weight, wx += weight * (float)column, wxx += weight * (float)(column * column);
             we += weight * error, wex += weight * error * (float)column;
         }
@@ -49,8 +52,9 @@ KERNEL Fit gather_fit(const SmoothArguments *a, int x, int y, Plane plane, vfloa
 
 /* The correction to the plane, with slopes for each stride. Damping keeps an unknown slope as it
  * is. */
-KERNEL Plane solve_fit(Fit fit, float damping, bool slanted)
+KERNEL Plane solve_fit(Fit fit, bool slanted)
 {
+    const float damping = 0.06F;
     vfloat n = 1.0F / (fit.w + 1e-6F), x = fit.x * n, y = fit.y * n, e = fit.e * n;
     vfloat xx = fit.xx * n - x * x + damping, yy = fit.yy * n - y * y + damping,
            xy = fit.xy * n - x * y;
@@ -62,24 +66,22 @@ KERNEL Plane solve_fit(Fit fit, float damping, bool slanted)
 
 KERNEL void smooth_surface(const SmoothArguments *a, int x, int y)
 {
-    const Model *model = &a->model;
+    const SmoothModel *model = &a->model.smooth;
     ptrdiff_t at = grid_at(a->grid, x, y);
-    Plane plane = plane_load(&a->from, at);
-    vfloat firmness = load(a->from.firmness + at);
     float stride = (float)a->stride;
-    Fit fit = gather_fit(a, x, y, plane,
-                         model->t[16] + model->t[17] * inverse_root(firmness + model->t[18]));
-    Plane change = solve_fit(fit, model->t[19], model->slanted);
-    vfloat fitted = fit.w * model->t[20];
-    fitted = fitted / (1.0F + fitted * (model->t[21] * stride * stride));
+    Plane plane = plane_load(&a->from, at);
+    vfloat firmness = firmness_load(&a->from, at);
+    vfloat tolerance = model->tolerance + model->tolerance_loose * inverse_root(firmness + 0.12F);
+    Fit fit = gather_fit(a, x, y, plane, tolerance);
+    Plane change = solve_fit(fit, a->model.slanted);
+    vfloat fitted = fit.w * model->trust;
+    fitted /= 1.0F + fitted * (model->curvature * stride * stride);
     vfloat share = fitted / (fitted + firmness + 1e-6F);
     vfloat slope_share =
-        fitted /
-        (fitted + firmness * (model->t[22] / (stride * stride)) * (stride > 2 ? 8.0F : 1.0F) +
-         1e-6F);
+        fitted / (fitted + firmness * model->slope_stiffness + 1e-6F) * (1 / stride);
     plane.disparity = maximum(plane.disparity + share * change.disparity, 0.5F * plane.disparity);
-    plane.slope_x += slope_share * change.slope_x * (1 / stride);
-    plane.slope_y += slope_share * change.slope_y * (1 / stride);
-    plane_store(&a->to, at, plane,
-                firmness + share * model->t[23] * (fit.w * (1.0F / 25) - firmness));
+    plane.slope_x += slope_share * change.slope_x;
+    plane.slope_y += slope_share * change.slope_y;
+    firmness += share * model->diffusion * (fit.w * (1.0F / 25) - firmness);
+    plane_store(&a->to, at, plane, where(is_unmasked(load_int(a->reference + at)), firmness));
 }

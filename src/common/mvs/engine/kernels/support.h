@@ -6,13 +6,17 @@
  * It denies the pixel if its own depth lies well beyond the point. A pixel needs a number of
  * supporters, or all the sources that could be if there are fewer, and enough merit:
  *
- *   merit = s / (s + k) - w_d d / (d + k) + w_c confidence + w_f cos(normal, ray),
+ *   merit = s / (s + 1) - w_d d / (d + 1) + w_c confidence / (confidence + 16) + w_f cos(normal,
+ * ray),
  *
  * for s supporters, each counted by how well it agrees, and d deniers. To its own merit it adds a
  * share of that of the neighbours that lie on its plane, which drops specks and fringes. */
 #pragma once
 
 #include "mvs/engine/kernels/maps.h"
+#include "mvs/engine/kernels/priors.h"
+
+enum { MERIT_STRIDE = 3 };
 
 typedef struct {
     vfloat able, support, agreement, denial;
@@ -21,19 +25,20 @@ typedef struct {
 KERNEL void add_vote(const Problem *problem, const Source *source, const MapPixel *p, vint sees,
                      Votes *votes)
 {
-    const Model *model = &problem->model;
+    const SupportModel *model = &problem->model.support;
     Warp warp = warp_of(source, p->x, p->y, p->plane);
     Angles angles = angles_of(source, p->ray, p->plane.disparity, p->normal);
-    vint able = warp.seen & (angles.sine_alpha >= model->support_angle) &
-                (area_ratio(&warp) >= model->support_area) & (angles.cosine_kappa > 0.0F);
-    vfloat agreement = where(able, choose(sees, splat(1), splat(model->t[34])));
-    if (source->depth) {
+    vint able = warp.seen & (angles.sine_alpha >= model->min_angle) &
+                (area_ratio(&warp) >= model->min_area) & (angles.cosine_kappa > 0.0F);
+    vfloat agreement = where(able, choose(sees, splat(1), splat(model->unseen_vote)));
+    if (source->depth.codes) {
         Sighting sighting = sighting_of(problem, source, p->x, p->y, p->plane, &warp, p->known);
-        vfloat error = maximum(sighting.error * (1 / model->support_error),
-                               absolute(sighting.offset) / (model->t[30] * p->plane.disparity));
-        agreement = where(error < 1.0F, agreement * (1.0F - model->t[35] * error));
+        vfloat error =
+            maximum(sighting.error * (1 / model->max_trip),
+                    absolute(sighting.offset) / (model->max_depth_gap * p->plane.disparity));
+        agreement = where(error < 1.0F, agreement * (1.0F - 0.66F * error));
         votes->denial +=
-            where(sighting.known & (error > model->t[36]) & (sighting.offset < 0.0F), splat(1));
+            where(sighting.known & (error > 3.0F) & (sighting.offset < 0.0F), splat(1));
     }
     votes->able += where(able, splat(1));
     votes->support += where(agreement > 0.0F, splat(1));
@@ -44,7 +49,7 @@ KERNEL void add_vote(const Problem *problem, const Source *source, const MapPixe
 KERNEL void count_support(const MapArguments *a, int x, int y)
 {
     const Problem *problem = &a->problem;
-    const Model *model = &problem->model;
+    const SupportModel *model = &problem->model.support;
     Spot spot = spot_at(problem->grid, x, y);
     MapPixel p = read_pixel(problem, &a->maps, x, y);
     vint bits = read_visibility(&a->maps, spot);
@@ -53,34 +58,33 @@ KERNEL void count_support(const MapArguments *a, int x, int y)
         add_vote(problem, &problem->sources[s], &p, (bits & (int)a->maps.source_bits[s]) != 0,
                  &votes);
     vfloat confidence = to_float(read_confidence(&a->maps, spot));
-    vfloat merit = votes.agreement / (votes.agreement + model->t[37]) -
-                   model->t[29] * votes.denial / (votes.denial + model->t[38]) +
-                   model->t[39] * confidence / (confidence + model->t[40]) -
-                   model->t[41] * dot(p.normal, unit(p.ray)) - model->t[42] * votes.able * 0.125F;
-    vint enough =
-        p.known & (votes.support >= clamp(votes.able, model->t[46], (float)model->support_needed));
+    vfloat merit = votes.agreement / (votes.agreement + 1.0F) -
+                   model->denial_weight * votes.denial / (votes.denial + 1.0F) +
+                   model->confidence_weight * confidence / (confidence + 16.0F) -
+                   model->facing_weight * dot(p.normal, unit(p.ray));
+    vint enough = p.known & (votes.support >= clamp(votes.able, 1, (float)model->needed));
     plane_store(&a->surface, grid_at(problem->grid, x, y), p.plane, where(p.known, merit));
-    store_bytes_spaced(a->maps.support + spot.at, 1,
-                       to_int(where(enough, maximum(votes.support, splat(1)))), spot.count);
+    store_bytes_spaced(a->maps.support + spot.at, 1, to_int(where(enough, votes.support)),
+                       spot.count);
 }
 
 KERNEL vfloat neighbours_merit(const MapArguments *a, int x, int y)
 {
-    const Model *model = &a->problem.model;
+    const SupportModel *model = &a->problem.model.support;
     Grid grid = a->problem.grid;
     Plane plane = plane_load(&a->surface, grid_at(grid, x, y));
     vfloat sum = splat(0), count = splat(1e-9F);
-    int stride = (int)model->t[47];
-    for (int dy = -2 * stride; dy <= 2 * stride; dy += stride) {
+
+    for (int dy = -2 * MERIT_STRIDE; dy <= 2 * MERIT_STRIDE; dy += MERIT_STRIDE) {
         UNROLL
         for (int column = -2; column <= 2; column++) {
-            int dx = column * stride;
+            int dx = column * MERIT_STRIDE;
             ptrdiff_t at = grid_near(grid, x + dx, y + dy);
             vint inside = in_grid(grid, x + dx, y + dy);
             vfloat gap = load(a->surface.disparity + at) -
                          plane_moved(plane, splat((float)dx), splat((float)dy)).disparity;
-            sum += where(inside,
-                         bell(gap, model->t[43]) * (load(a->surface.firmness + at) + model->t[45]));
+            sum += where(inside, bell(gap, 0.5F) *
+                                     (firmness_load(&a->surface, at) + model->neighbour_bonus));
             count += where(inside, splat(1));
         }
     }
@@ -89,13 +93,13 @@ KERNEL vfloat neighbours_merit(const MapArguments *a, int x, int y)
 
 KERNEL void clear_unsupported(const MapArguments *a, int x, int y)
 {
-    const Model *model = &a->problem.model;
+    const SupportModel *model = &a->problem.model.support;
     const Maps *maps = &a->maps;
     Spot spot = spot_at(a->problem.grid, x, y);
-    vfloat merit = load(a->surface.firmness + grid_at(a->problem.grid, x, y)) +
-                   model->t[44] * neighbours_merit(a, x, y);
+    vfloat merit = firmness_load(&a->surface, grid_at(a->problem.grid, x, y)) +
+                   model->neighbour_weight * neighbours_merit(a, x, y);
     vint support = load_bytes_spaced(maps->support + spot.at, 1, spot.count);
-    vint kept = (support > 0) & (merit > model->t[27] * (1 + model->t[44]));
+    vint kept = (support > 0) & (merit > model->min_merit * (1 + model->neighbour_weight));
     store_first(maps->depth + spot.at,
                 where(kept, load_spaced(maps->depth + spot.at, 1, spot.count)), spot.count);
     write_normal(maps, spot, scaled(read_normal(maps, spot), where(kept, splat(1.0F / 127))));

@@ -49,13 +49,13 @@ KERNEL void weigh_views(const Problem *problem, ptrdiff_t at, int keep, vuint *r
 {
     /* The lead of earlier sources breaks ties alike in neighbouring pixels. */
     float lead = 1;
-    for (int s = 0; s < problem->source_count; s++, lead *= problem->model.t[0]) {
+    for (int s = 0; s < problem->source_count; s++, lead *= 0.997F) {
         ptrdiff_t in_layer = grid_layer(problem->grid, s) + at;
-        weights[s] = (load_share(problem->visibility + in_layer) + problem->model.t[1]) *
+        weights[s] = (load_share(problem->visibility + in_layer) + 0.025F) *
                      (load_share(problem->prior + in_layer) + 0.001F) * lead;
     }
-    if (problem->model.draws)
-        draw_views(weights, problem->source_count, problem->model.draws, random);
+    if (problem->model.views.draws)
+        draw_views(weights, problem->source_count, problem->model.views.draws, random);
     else if (keep < problem->source_count)
         keep_likeliest(weights, problem->source_count, keep);
     normalise_weights(weights, problem->source_count);

@@ -16,7 +16,7 @@
 
 enum { CHAIN_RUN_IN = 12 };
 
-KERNEL vfloat cost_likelihood(const Model *model, const uint8_t *cost)
+KERNEL vfloat cost_likelihood(const ViewModel *model, const uint8_t *cost)
 {
     float sigma = model->sigma_cost, peak = 0.797885F / (sigma * model->occluded_density);
     return peak * exp_minus(square(2.0F * load_share(cost)) * (0.5F / (sigma * sigma)));
@@ -47,7 +47,7 @@ KERNEL void infer_visibility(const InferArguments *a, int x, int row)
             below[y - top] = message;
         message = pass_message(
             message * cost_likelihood(&a->model, a->costs + column + grid_at(a->grid, 0, y)),
-            a->model.stay);
+            1 - a->model.change);
     }
     message = splat(1);
     for (int y = clamp_index(top - CHAIN_RUN_IN, a->grid.height); y <= bottom; y++) {
@@ -55,6 +55,6 @@ KERNEL void infer_visibility(const InferArguments *a, int x, int row)
         vfloat odds = message * cost_likelihood(&a->model, a->costs + at);
         if (y >= top)
             update_visibility(a->visibility + at, odds * below[y - top], a->persistence);
-        message = pass_message(odds, a->model.stay);
+        message = pass_message(odds, 1 - a->model.change);
     }
 }

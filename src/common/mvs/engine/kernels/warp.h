@@ -4,12 +4,6 @@
  * on a plane, this is the plane's homography K' (R + t n^T / (n . p)) K^-1. Windows are warped by
  * its Jacobian J at their centre.
  *
- * The priors of a source are
- *
- *   triangulation   1 - (1 - min(alpha / alpha_full, 1))^2,  alpha between the two rays,
- *   resolution      min(beta, 1 / beta),                     beta = det J,
- *   incidence       exp(-kappa^2 / 2 sigma^2),               kappa from the normal to the source.
- *
  * The forward-backward error psi is the distance from (x, y) to where the source's own depth at
  * (u, v) sends that point back. Between its pixels the source's surface is taken as parallel to the
  * plane. */
@@ -55,41 +49,6 @@ KERNEL Warp warp_of(const Source *source, vfloat x, vfloat y, Plane plane)
     return w;
 }
 
-typedef struct {
-    vfloat sine_alpha; /* 1 from a right angle on */
-    vfloat cosine_kappa;
-} Angles;
-
-KERNEL Angles angles_of(const Source *source, Vector ray, vfloat disparity, Vector normal)
-{
-    Vector from_point = {source->centre[0] * disparity - ray.x,
-                         source->centre[1] * disparity - ray.y,
-                         source->centre[2] * disparity - 1.0F};
-    Vector s = unit(from_point);
-    Vector cross = {s.y - s.z * ray.y, s.z * ray.x - s.x, s.x * ray.y - s.y * ray.x};
-    Angles angles = {choose(dot(s, ray) < 0.0F, root(dot(cross, cross) / dot(ray, ray)), splat(1)),
-                     dot(s, normal)};
-    return angles;
-}
-
-KERNEL vfloat area_ratio(const Warp *warp)
-{
-    return minimum(warp->area, 1.0F / warp->area);
-}
-
-/* The product of the three priors; 0 where the source cannot see the point. */
-KERNEL vfloat source_prior(const Model *model, const Warp *warp, Angles angles)
-{
-    if (!model->priors)
-        return where(warp->seen, splat(1));
-    vfloat shortfall = maximum(1.0F - angles.sine_alpha * (1 / model->full_angle), splat(0));
-    vfloat c = 1.0F - angles.cosine_kappa;
-    vfloat kappa_squared = c * (2.0F + c * (1.0F / 3 + c * (0.0805F + c * 0.0535F)));
-    vfloat incidence = exp_minus(maximum(kappa_squared, splat(0)) *
-                                 (0.5F / (model->sigma_incident * model->sigma_incident)));
-    return where(warp->seen, (1.0F - shortfall * shortfall) * area_ratio(warp) * incidence);
-}
-
 /* t = J^-1 (u_d, v_d): a unit of disparity moves the source's window by this in the reference. */
 KERNEL Vector window_motion(const Warp *warp)
 {
@@ -114,14 +73,17 @@ KERNEL Sighting sighting_of(const Problem *problem, const Source *source, vfloat
     vint u = to_int(where(seen, (warp->u + 0.5F) * scale)),
          v = to_int(where(seen, (warp->v + 0.5F) * scale));
     vint column = problem->transposed ? v : u, row = problem->transposed ? u : v;
-    seen &= (column < source->depth_width) & (row < source->depth_height);
-    vfloat z =
-        gather(source->depth, choose_int(seen, row * source->depth_width + column, splat_int(0)));
+    const DepthCodes *map = &source->depth;
+    seen &= (column < map->width) & (row < map->height);
+    vint code =
+        gather_bytes(map->codes, choose_int(seen, 2 * (row * map->width + column), splat_int(0))) &
+        0xffff;
+    vfloat z = from_bits(map->first + code * map->step);
     Vector h = project(&source->backward, ((to_float(u) + 0.5F) * (1 / scale) - 0.5F) * z,
                        ((to_float(v) + 0.5F) * (1 / scale) - 0.5F) * z, z, splat(1));
     Vector t = window_motion(warp);
     Sighting s;
-    s.known = seen & (z > 0.0F) & (z < INFINITY) & (h.z > 0.0F);
+    s.known = seen & (code != 0) & (h.z > 0.0F);
     s.disparity = 1.0F / h.z;
     s.offset = where(
         s.known,

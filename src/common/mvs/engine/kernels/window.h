@@ -22,29 +22,30 @@ typedef struct {
 /* Means and covariances under the weights, which are stored without being divided by their sum. */
 typedef struct {
     WindowArrays arrays;
+    float spacing, noise;
     vfloat normaliser, mean, variance;
     vfloat mean_x, mean_y;   /* of the gradient */
     vfloat along_x, along_y; /* its regression on r */
     vfloat xx, xy, yy;       /* the Hessian */
 } Window;
 
-KERNEL void window_load(const Problem *problem, int x, int y, int side, WindowArrays arrays)
+KERNEL void window_load(const Problem *problem, int x, int y, int side, int spacing,
+                        WindowArrays arrays)
 {
-    const Model *model = &problem->model;
-    float per_grey = 0.5F / (model->sigma_grey * model->sigma_grey);
+    const WindowModel *model = &problem->model.window;
+    float per_colour = 0.5F / (model->sigma_colour * model->sigma_colour);
     float per_space = 0.5F / (model->sigma_space * model->sigma_space);
     vint centre = load_int(problem->reference + grid_at(problem->grid, x, y));
     UNROLL_ON_GPU
     for (int row = 0; row < side; row++) {
         UNROLL
         for (int column = 0; column < side; column++) {
-            int dx = (column - side / 2) * model->window_step,
-                dy = (row - side / 2) * model->window_step;
+            int dx = (column - side / 2) * spacing, dy = (row - side / 2) * spacing;
             int i = row * side + column;
             ptrdiff_t at = grid_near(problem->grid, x + dx, y + dy);
             vint pixel = load_int(problem->reference + at),
                  gradient = load_pairs(problem->gradient + at);
-            vfloat distance = square(colour_distance(pixel, centre)) * per_grey +
+            vfloat distance = square(colour_distance(pixel, centre)) * per_colour +
                               (float)(dx * dx + dy * dy) * per_space;
             arrays.weight[i] = where(in_grid(problem->grid, x + dx, y + dy), exp_minus(distance));
             arrays.value[i] = to_float(signed_byte(pixel, 3));
@@ -54,11 +55,12 @@ KERNEL void window_load(const Problem *problem, int x, int y, int side, WindowAr
     }
 }
 
-KERNEL Window window_of(const Problem *problem, int x, int y, int side, WindowArrays arrays)
+KERNEL Window window_of(const Problem *problem, int x, int y, int side, int spacing,
+                        WindowArrays arrays)
 {
     vfloat zero = splat(0), sum = zero, r = zero, rr = zero, gx = zero, gy = zero;
     vfloat rx = zero, ry = zero, xx = zero, xy = zero, yy = zero;
-    window_load(problem, x, y, side, arrays);
+    window_load(problem, x, y, side, spacing, arrays);
     UNROLL_ON_GPU
     for (int i = 0; i < side * side; i++) {
         vfloat w = arrays.weight[i], value = arrays.value[i];
@@ -70,9 +72,9 @@ KERNEL Window window_of(const Problem *problem, int x, int y, int side, WindowAr
     }
     Window w;
     vfloat n = w.normaliser = 1.0F / maximum(sum, splat(0.5F));
-    w.arrays = arrays;
+    w.arrays = arrays, w.spacing = (float)spacing, w.noise = problem->model.window.noise;
     w.mean = r * n, w.mean_x = gx * n, w.mean_y = gy * n;
-    w.variance = maximum(rr * n - w.mean * w.mean, zero) + problem->model.noise;
+    w.variance = maximum(rr * n - w.mean * w.mean, zero) + w.noise;
     vfloat inverse = 1.0F / w.variance;
     rx = rx * n - w.mean * w.mean_x, ry = ry * n - w.mean * w.mean_y;
     w.along_x = rx * inverse, w.along_y = ry * inverse;
@@ -90,17 +92,16 @@ typedef struct {
 } Match;
 
 /* Gives the lanes in which the whole window can be sampled. */
-KERNEL vint sample_source(const Problem *problem, const Source *source, const Warp *warp, int side,
-                          vint active, vfloat *samples)
+KERNEL vint sample_source(const Window *w, const Source *source, const Warp *warp, int side,
+                          vint active)
 {
-    float step = (float)problem->model.window_step,
-          limit = (TEXTURE_REACH - 0.5F) * 2 / (float)(side - 1);
+    float step = w->spacing, limit = (TEXTURE_REACH - 0.5F) * 2 / (float)(side - 1);
     SampleGrid grid = {warp->u,          warp->v,          warp->u_x * step,
                        warp->v_x * step, warp->u_y * step, warp->v_y * step};
     active &= warp->seen & (absolute(grid.u_across) + absolute(grid.u_down) < limit) &
               (absolute(grid.v_across) + absolute(grid.v_down) < limit);
     if (any(active))
-        sample_window(&source->texture, &grid, side, active, samples);
+        sample_window(&source->texture, &grid, side, active, w->arrays.samples);
     return active;
 }
 
@@ -114,12 +115,11 @@ KERNEL void add_derivatives(Match *match, const Window *w, const Warp *warp, vfl
               maximum(w->xx * t.x * t.x + 2.0F * w->xy * t.x * t.y + w->yy * t.y * t.y, splat(0)));
 }
 
-KERNEL Match match_window(const Problem *problem, const Window *w, const Source *source,
-                          const Warp *warp, int side, vint active, bool derivatives)
+KERNEL Match match_window(const Window *w, const Source *source, const Warp *warp, int side,
+                          vint active, bool derivatives)
 {
     vfloat zero = splat(0), s = zero, ss = zero, rs = zero, xs = zero, ys = zero;
-    Match match = {sample_source(problem, source, warp, side, active, w->arrays.samples), splat(2),
-                   zero, zero, zero};
+    Match match = {sample_source(w, source, warp, side, active), splat(2), zero, zero, zero};
     if (!any(match.valid))
         return match;
     UNROLL_WHOLE
@@ -129,7 +129,7 @@ KERNEL Match match_window(const Problem *problem, const Window *w, const Source 
         if (derivatives)
             xs += weighted * w->arrays.gradient_x[i], ys += weighted * w->arrays.gradient_y[i];
     }
-    float noise = problem->model.noise;
+    float noise = w->noise;
     vfloat n = w->normaliser * SAMPLE_UNIT, mean = s * n, covariance = rs * n - mean * w->mean;
     vfloat scale =
         inverse_root(w->variance * (maximum(ss * n * SAMPLE_UNIT - mean * mean, zero) + noise));
