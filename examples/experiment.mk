@@ -9,7 +9,7 @@ OUT ?= experiment
 PRESET ?= paper
 VARIANTS ?= normals priors temporal bilateral priors,temporal,bilateral geometric full
 # More options for each tool: UNDISTORT, SELECT, PATCHMATCH, GEOMREFINE, FILTER and FUSE.
-SHARE ?= --threads 1
+SHARE ?= --threads 1 --quiet
 
 $(if $(SCENE),,$(error name a scene: SCENE=folder))
 export SCENE_PATH = $(value SCENE)

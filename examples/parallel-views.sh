@@ -8,10 +8,11 @@ selected=$(realpath -- "${1:?name the output of mvs-select}")
 work=${2:?name a folder to work in}/$(cksum <"$selected" | tr ' ' -) # never another scene's
 shift 2
 
-mkdir -p -- "$work"/{select,patchmatch,geomrefine,filter}
+mkdir -p -- "$work"/{patchmatch,geomrefine,filter}
 cd -- "$work"
-ln -sf -- "$selected" select/all.mvs
-stereopipe-info --null select/all.mvs >names
+ln -sf -- "$selected" select.mvs
+stereopipe-info --null select.mvs >names
+mvs-pick --list select.mvs >needs # line 3 has the numbers of view 3 and its sources
 
 share='--threads 1'
 if [[ ${GPUS:-} ]]; then
@@ -19,10 +20,10 @@ if [[ ${GPUS:-} ]]; then
     set -- --jobs "$GPUS" "$@"
 fi
 
-previous=select
+inputs=select.mvs
 for stage in patchmatch geomrefine filter; do
     parallel --null --joblog "$stage.log" --resume-failed "$@" \
-        "mvs-$stage $share --view={} -o $stage/{#}.mvs $previous/*.mvs" :::: names
-    previous=$stage
+        "mvs-$stage $share --quiet --view={} -o $stage/{#}.mvs $inputs" :::: names
+    inputs="\$(sed -En '{#}s|[0-9]+|$stage/&.mvs|gp' needs)"
 done
 mvs-fuse filter/*.mvs

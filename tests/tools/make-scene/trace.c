@@ -72,10 +72,19 @@ static Span span_of(const Solid *solid, Vec3 eye, Vec3 direction)
     return span;
 }
 
+static bool misses_bounding_ball(const Solid *solid, Vec3 eye, Vec3 ray)
+{
+    Vec3 offset = vec_subtract(solid->centre, eye);
+    double along = vec_dot(offset, ray);
+    return vec_dot(offset, offset) - along * along > vec_dot(solid->half_size, solid->half_size);
+}
+
 Hit trace(const Sight *sight, Vec3 ray)
 {
     Hit hit = {NULL, INFINITY, {0, 0, 0}};
     for (int i = 0; i < sight->count; i++) {
+        if (misses_bounding_ball(sight->solids[i], sight->eye, ray))
+            continue;
         Span span = span_of(sight->solids[i], sight->eye, ray);
         if (span.enter > 0 && span.enter < span.leave && span.enter < hit.distance)
             hit = (Hit){sight->solids[i], span.enter, span.normal};

@@ -25,6 +25,8 @@ bool text_close(Text *text, bool ok)
         ok = fail_errno("cannot read %s", text->path);
     else if (text->wide)
         ok = fail("%s is in UTF-16: save it as UTF-8", text->path);
+    else if (text->file && !ok && text->line_number == 0)
+        error_prefix("%s is empty", text->path);
     else if (text->file && !ok)
         error_prefix("%s, line %ld", text->path, text->line_number);
     if (text->file)
