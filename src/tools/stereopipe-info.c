@@ -31,8 +31,9 @@ static bool show(const Record *record, bool first, FILE *file)
     return describe_as_row(record, file);
 }
 
-static bool show_records(const TextList *streams, Scene *scene, FILE *file)
+static bool show_records(const CommonOptions *common, Scene *scene, FILE *file)
 {
+    const TextList *streams = &common->arguments;
     Reader *reader = reader_new(streams->items, streams->count, RASTERS_IN_MEMORY);
     ClipOrder clips = {0};
     Record record;
@@ -48,7 +49,7 @@ static bool show_records(const TextList *streams, Scene *scene, FILE *file)
         record_free(&record);
     }
     reader_free(reader);
-    return ok && clip_order_finish(&clips) && (!json || fputs("\n]\n", file) >= 0 || fail_errno("cannot write"));
+    return ok && (common->partial || clip_order_finish(&clips)) && (!json || fputs("\n]\n", file) >= 0 || fail_errno("cannot write"));
 }
 
 static bool finish_scene(const Scene *scene, const CommonOptions *common, FILE *file)
@@ -69,7 +70,7 @@ int main(int argc, char **argv)
     Scene scene = {0};
     Output output;
     bool ok = output_open_text(&output, common->output) &&
-              show_records(&common->arguments, &scene, output.file) &&
+              show_records(common, &scene, output.file) &&
               finish_scene(&scene, common, output.file);
     scene_free(&scene);
     return tool_finish(output_close(&output, ok));

@@ -21,7 +21,7 @@ static const Option options[] = {
 };
 
 static const Tool tool = {"vseg-ensemble", "[STREAM...]",
-                          "Combines a pool of video segmentations into one.", TAKES_OUTPUT,
+                          "Combines a pool of video segmentations into one.", TAKES_OUTPUT | TAKES_SEED | TAKES_PRESET | TAKES_PARTIAL,
                           options};
 
 int main(int argc, char **argv)
@@ -33,6 +33,9 @@ int main(int argc, char **argv)
         tool_usage_error("--alpha: %s", error_message());
     if (settings.beta && !parse_weights(settings.beta, cue_names, beta))
         tool_usage_error("--beta: %s", error_message());
+    settings.seed = common->seed;
+    settings.preset = common->preset;
+    settings.partial = common->partial;
     Output output;
     bool ok =
         output_open(&output, common->output) && ensemble_run(&common->arguments, &settings, &output);

@@ -1,3 +1,4 @@
+#include "base/output.h"
 #include "base/tool.h"
 #include "vseg/eval/eval.h"
 
@@ -10,13 +11,18 @@ static const Option options[] = {
 };
 
 static const Tool tool = {"vseg-eval", "TRUTH [RESULT [TRUTH RESULT]...]",
-                          "Scores video segmentations by BPR and VPR.", 0, options};
+                          "Scores video segmentations by BPR and VPR.", TAKES_OUTPUT, options};
 
 int main(int argc, char **argv)
 {
-    TextList paths = tool_start(&tool, argc, argv)->arguments;
+    const CommonOptions *common = tool_start(&tool, argc, argv);
+    TextList paths = common->arguments;
     if (paths.count != 1 && (paths.count == 0 || paths.count % 2))
         tool_usage_error("give a truth folder and a result for each clip");
     char *piped[] = {paths.items[0], "-"};
-    return tool_finish(eval_run(paths.count == 1 ? &(TextList){piped, 2} : &paths, &settings, stdout));
+    if (paths.count == 1)
+        paths = (TextList){piped, 2};
+    Output output;
+    bool ok = output_open_text(&output, common->output) && eval_run(&paths, &settings, output.file);
+    return tool_finish(output_close(&output, ok));
 }

@@ -12,13 +12,14 @@ static const Option options[] = {
 };
 
 static const Tool tool = {"vseg-export", "[STREAM...]",
-                          "Writes a video's segmentation or cues as ordinary files.", TAKES_OUTPUT,
+                          "Writes a video's segmentation or cues as ordinary files.", TAKES_OUTPUT | TAKES_PARTIAL,
                           options};
 
 int main(int argc, char **argv)
 {
     const CommonOptions *common = tool_start(&tool, argc, argv);
     keep_freed_memory();
+    settings.partial = common->partial;
     settings.path = common->output;
     if (settings.format != EXPORT_OVERLAY && (!settings.path || !*settings.path))
         tool_usage_error("--format %s needs a folder: give -o PATH",

@@ -2,7 +2,7 @@
 #include "vseg/pool/pool.h"
 #include "vseg/window.h"
 
-static PoolOptions settings = {.working_pixels = 130};
+static PoolOptions settings;
 
 static const Option options[] = {
     {"layout", NULL, "how one file holds the eyes (default auto)", .choice = &settings.layout,
@@ -10,7 +10,7 @@ static const Option options[] = {
     {"add", "NAME=DIR", "one more member, from a folder of label maps; may be repeated",
      .list = &settings.added},
     {"kilopixels", "N", "the largest working size (default 130, or 480x270)",
-     .integer = &settings.working_pixels, .minimum = 4, .maximum = 1000},
+     .integer = &settings.kilopixels, .minimum = 4, .maximum = 1000},
     {"no-depth", NULL, "use the left eye alone", .flag = &settings.no_depth},
     {"source", "NAME", "what the clip was cut from, for vseg-learn (default: its path)",
      .text = &settings.source},
@@ -18,7 +18,7 @@ static const Option options[] = {
 };
 
 static const Tool tool = {"vseg-pool", "[VIDEO | LEFT RIGHT]",
-                          "Finds a video's cues, and segments it in several ways.", TAKES_OUTPUT,
+                          "Finds a video's cues, and segments it in several ways.", TAKES_OUTPUT | TAKES_PRESET,
                           options};
 
 int main(int argc, char **argv)
@@ -32,6 +32,7 @@ int main(int argc, char **argv)
         tool_usage_error("--layout is for one video that holds both eyes");
     if (!pool_check_added(&settings.added))
         tool_usage_error("%s", error_message());
+    settings.preset = common->preset;
     Output output;
     bool ok = output_open(&output, common->output) && pool_run(&paths, &settings, &output);
     return tool_finish(output_close(&output, ok));

@@ -25,6 +25,7 @@ Record clip_record(const Clip *clip)
     record_set_ints(&record, "rate", 2, clip->rate);
     record_set_real(&record, "pixel_aspect", clip->aspect);
     record_set_flag(&record, "stereo", clip->stereo);
+    record_set_text(&record, "preset", preset_names[clip->preset]);
     record_set_texts(&record, "members", clip->member_count, (const char *const *)clip->members);
     return record;
 }
@@ -87,6 +88,16 @@ static bool check_clip(const Clip *clip)
     return clip->aspect > 0 || fail("'pixel_aspect' is not positive");
 }
 
+static bool get_preset(const Record *record, Preset *preset)
+{
+    char *name;
+    if (!record_get_text(record, "preset", &name))
+        return false;
+    *preset = find_word(preset_names, name);
+    free(name);
+    return *preset >= 0 || fail("'preset' is not a known one");
+}
+
 bool clip_from_record(const Record *record, Clip *clip)
 {
     int size[2], box[4], work[2];
@@ -97,7 +108,7 @@ bool clip_from_record(const Record *record, Clip *clip)
           get_ints(record, "working_size", 1, MAX_WORKING_SIDE, 2, work) &&
           get_ints(record, "rate", 1, INT_MAX, 2, clip->rate) &&
           record_get_real(record, "pixel_aspect", &clip->aspect) &&
-          record_get_flag(record, "stereo", &clip->stereo) &&
+          record_get_flag(record, "stereo", &clip->stereo) && get_preset(record, &clip->preset) &&
           record_get_texts(record, "members", &clip->members, &clip->member_count)))
         return false;
     clip->width = size[0];

@@ -1,6 +1,7 @@
 /* A clip and its frames, and their records in a stream (formats/video-stream.md). */
 #pragma once
 
+#include "base/tool.h"
 #include "stream/record.h"
 #include "vseg/atoms.h"
 #include "vseg/picture.h"
@@ -16,6 +17,7 @@ typedef struct {
     int rate[2];
     double aspect;
     bool stereo;
+    Preset preset;
     char **members; /* names; ends with NULL */
     int member_count;
 } Clip;

@@ -2,10 +2,10 @@
 
 #include "base/memory.h"
 
-ClipReader clip_reader_new(char *const *paths, int count, Output *passed)
+ClipReader clip_reader_new(char *const *paths, int count, Output *passed, bool partial)
 {
     return (ClipReader){reader_new(paths, count, passed ? RASTERS_IN_MEMORY : RASTERS_ON_DISK),
-                        passed, .waiting = allocate(MOST_WAITING, sizeof(Record))};
+                        passed, .waiting = allocate(MOST_WAITING, sizeof(Record)), .partial = partial};
 }
 
 void clip_reader_free(ClipReader *reader)
@@ -31,7 +31,7 @@ static bool next_of_ours(ClipReader *reader, Record *record)
 {
     while (reader_next(reader->reader, record)) {
         if (!record->count)
-            return clip_order_finish(&reader->order) || fail_in("%s", reader->origin);
+            return reader->partial || clip_order_finish(&reader->order) || fail_in("%s", reader->origin);
         if (is_clip_record(record)) {
             bool ok = clip_order_add(&reader->order, record) || fail_in("%s", record->origin);
             if (!ok)
@@ -80,7 +80,7 @@ bool clip_reader_next(ClipReader *reader, Frame **frame)
     for (Record record; next_of_ours(reader, &record);) {
         if (record_is(&record, "vseg-frame"))
             return (*frame = take_frame(reader, record)) != NULL;
-        if (record_is(&record, "vseg-end")) {
+        if (!record.count || record_is(&record, "vseg-end")) {
             reader->end = record;
             return true;
         }

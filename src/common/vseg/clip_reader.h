@@ -10,13 +10,14 @@ typedef struct {
     Output *passed; /* where every record goes but a frame and an end; or NULL */
     Clip clip;
     char *origin;    /* the file that it comes from */
-    Record end;      /* of the clip, once it has been reached */
+    Record end;      /* of the clip, once it has been reached; else empty */
     Record *waiting; /* pictures whose frames are still to come, in a ring */
     ClipOrder order;
+    bool partial; /* the stream may stop after any record */
 } ClipReader;
 
 /* With no paths it reads standard input. */
-ClipReader clip_reader_new(char *const *paths, int count, Output *passed);
+ClipReader clip_reader_new(char *const *paths, int count, Output *passed, bool partial);
 void clip_reader_free(ClipReader *reader);
 
 /* Moves to the next clip, if there is one. */

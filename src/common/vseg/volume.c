@@ -3,7 +3,6 @@
 #include "base/linear.h"
 #include "vseg/graph/dense.h"
 #include "vseg/graph/sets.h"
-#include "vseg/tune.h"
 
 #include <string.h>
 

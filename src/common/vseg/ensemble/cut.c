@@ -24,14 +24,14 @@
 #define CONTACT_IN_TIME 0.2F /* the flow errs, so it shows a boundary less surely */
 #define TOLERANCE T(tolerance, 0.2)
 
-static int vectors_for(int segments)
+static int vectors_for(CutRule rule)
 {
-    return MAX(VECTORS, segments);
+    return rule.plain && rule.segments ? rule.segments : MAX(VECTORS, rule.segments);
 }
 
-Spectrum cut_spectrum(const Graph *graph, const Link *links, int segments)
+Spectrum cut_spectrum(const Graph *graph, const Link *links, CutRule rule)
 {
-    return spectrum_new(graph->nodes, links, graph->edge_count, vectors_for(segments), TOLERANCE);
+    return spectrum_new(graph->nodes, links, graph->edge_count, vectors_for(rule), TOLERANCE);
 }
 
 static float boundary_strength(const Graph *graph, const Weights *weights, const Link *contact)
@@ -61,11 +61,12 @@ static int *connected_parts(const Graph *graph, const int *clusters, int *count)
     return parts;
 }
 
-static int *merge_parts(const Graph *graph, const Weights *weights, const int *parts, int *count,
-                        MergeRule rule)
+/* Replaces each group's cluster by its segment, and gives the number of segments. */
+static int merge_clusters(const Graph *graph, const Weights *weights, int *clusters, MergeRule rule)
 {
     const Link *first = graph->contacts.items;
-    float *sizes = allocate(*count, sizeof *sizes);
+    int count, *parts = connected_parts(graph, clusters, &count);
+    float *sizes = allocate(count, sizeof *sizes);
     Links boundaries = {0};
     for (int g = 0; g < graph->groups; g++)
         sizes[parts[g]] += graph->sizes[g];
@@ -75,38 +76,43 @@ static int *merge_parts(const Graph *graph, const Weights *weights, const int *p
             links_add(&boundaries, parts[link->a], parts[link->b], contact,
                       contact * boundary_strength(graph, weights, link));
     }
-    return merge_regions(&boundaries, sizes, count, rule);
+    int *merged = merge_regions(&boundaries, sizes, &count, rule);
+    for (int g = 0; g < graph->groups; g++)
+        clusters[g] = merged[parts[g]];
+    free(parts);
+    free(merged);
+    return count;
 }
 
 int *cut_graph(const Volume *volume, const Graph *graph, const Weights *weights,
-               const Spectrum *spectrum, int segments)
+               const Spectrum *spectrum, CutRule rule)
 {
-    int *clusters = cluster_directions(&spectrum->vectors, graph->sizes, graph->groups,
-                                       vectors_for(segments), MAX(CLUSTERS, segments));
-    int count, *parts = connected_parts(graph, clusters, &count);
-    MergeRule rule = {STRONG, segments ? segments : MAX_SEGMENTS, segments,
-                      SMALL_SHARE * volume_voxels(volume)};
-    int *merged = merge_parts(graph, weights, parts, &count, rule);
+    int vectors = vectors_for(rule), count = rule.plain ? vectors : MAX(CLUSTERS, rule.segments);
+    int *clusters =
+        cluster_directions(&spectrum->vectors, graph->sizes, graph->groups, vectors, count, rule.seed);
+    MergeRule merging = {STRONG, rule.segments ? rule.segments : MAX_SEGMENTS, rule.segments,
+                         SMALL_SHARE * volume_voxels(volume)};
+    if (!rule.plain)
+        count = merge_clusters(graph, weights, clusters, merging);
     int *labels = allocate(volume->count, sizeof *labels);
     for (int i = 0; i < volume->count; i++)
-        labels[i] = merged[parts[graph->group_of[i]]];
-    polish_segments(volume, labels, count);
+        labels[i] = clusters[graph->group_of[i]];
+    if (!rule.plain)
+        polish_segments(volume, labels, count);
     for (int i = 0; i < volume->count; i++)
         labels[i]++;
     free(clusters);
-    free(parts);
-    free(merged);
     return labels;
 }
 
 void segment_window(const Window *window, const Volume *volume, int members, const Weights *weights,
-                    int segments, int *last_label)
+                    CutRule rule, int *last_label)
 {
     Graph graph = graph_new(volume, window->frames, members);
     Link *links = graph_weigh(&graph, weights);
-    Spectrum spectrum = cut_spectrum(&graph, links, segments);
+    Spectrum spectrum = cut_spectrum(&graph, links, rule);
     free(links);
-    int *labels = cut_graph(volume, &graph, weights, &spectrum, segments), *stored[WINDOW_FRAMES];
+    int *labels = cut_graph(volume, &graph, weights, &spectrum, rule), *stored[WINDOW_FRAMES];
     spectrum_free(&spectrum);
     graph_free(&graph);
     for (int t = 0; t < window->count; t++)

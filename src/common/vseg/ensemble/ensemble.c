@@ -80,8 +80,11 @@ static bool process_window(void *context, const Window *window, const Volume *vo
     Weights weights;
     if (!choose_weights(ensemble, volume, &weights))
         return false;
-    segment_window(window, volume, ensemble->reader.clip.member_count, &weights,
-                   ensemble->options->segments, &ensemble->last_label);
+    const EnsembleOptions *options = ensemble->options;
+    const Clip *clip = &ensemble->reader.clip;
+    Preset preset = options->preset == PRESET_INHERIT ? clip->preset : options->preset;
+    CutRule rule = {options->segments, preset == PRESET_PAPER, options->seed};
+    segment_window(window, volume, clip->member_count, &weights, rule, &ensemble->last_label);
     for (int t = window->done; t < window->count; t++)
         if (!write_frame(ensemble, window->frames[t], &weights))
             return false;
@@ -99,12 +102,13 @@ static bool segment_clip(Ensemble *ensemble)
         frame->segments = allocate(frame->atoms.count, sizeof *frame->segments);
         ok = window_add(&window, frame);
     }
-    return window_finish(&window, ok) && record_write(&ensemble->reader.end, ensemble->output);
+    const Record *end = &ensemble->reader.end;
+    return window_finish(&window, ok) && (!end->count || record_write(end, ensemble->output));
 }
 
 bool ensemble_run(const TextList *paths, const EnsembleOptions *options, Output *output)
 {
-    Ensemble ensemble = {options, .reader = clip_reader_new(paths->items, paths->count, output),
+    Ensemble ensemble = {options, .reader = clip_reader_new(paths->items, paths->count, output, options->partial),
                          .output = output};
     bool found, ok = weights_model_read(options->model, &ensemble.model);
     while (ok && (ok = clip_reader_begin(&ensemble.reader, &found)) && found)

@@ -6,9 +6,8 @@
 #include "base/linear.h"
 #include "base/memory.h"
 #include "base/random.h"
-#include "vseg/tune.h"
 
-#define ITERATIONS T(kiter, 3)
+enum { ITERATIONS = 3 };
 
 static float dot(const float *a, const float *b, int count)
 {
@@ -44,10 +43,9 @@ static int draw(const float *sizes, const float *distances, int count, Random *r
 }
 
 /* Gives each point its nearest seed. */
-static void seed(const Block *points, const float *sizes, int clusters, int *labels)
+static void scatter_seeds(const Block *points, const float *sizes, int clusters, Random random, int *labels)
 {
     float *distances = allocate(points->rows, sizeof *distances);
-    Random random = {0};
     for (int i = 0; i < points->rows; i++)
         distances[i] = 2;
     for (int cluster = 0; cluster < clusters; cluster++) {
@@ -81,11 +79,11 @@ static Block centres_of(const Block *points, const float *sizes, const int *labe
 }
 
 int *cluster_directions(const Block *block, const float *sizes, int count, int dimensions,
-                        int clusters)
+int clusters, int seed)
 {
     Block points = directions_of(block, count, dimensions), products = block_new(count, clusters);
     int *labels = allocate(count, sizeof *labels);
-    seed(&points, sizes, clusters, labels);
+    scatter_seeds(&points, sizes, clusters, random_keyed(seed, 0), labels);
     for (int iteration = 0; iteration < ITERATIONS; iteration++) {
         Block centres = centres_of(&points, sizes, labels, clusters);
         blocks()->transform(&points, &centres, &products);

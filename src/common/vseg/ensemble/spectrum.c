@@ -11,15 +11,13 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "vseg/graph/dense.h"
-#include "vseg/tune.h"
-#include <stdio.h>
 
 #include <string.h>
 
 enum { SPARE_COLUMNS = 3, MAX_ROUNDS = 40, MAX_DEGREE = 40 };
 /* The most that a round may favour one vector over another, in single precision. */
-#define GROWTH T(growth, 400.0)
-#define FIRST_BOUND T(bound0, 0.6)
+#define GROWTH 400.0
+#define FIRST_BOUND 0.6
 
 static Sparse normalised_matrix(int nodes, const Link *links, int count, float *degrees)
 {
@@ -67,7 +65,6 @@ static void filter(const Sparse *matrix, double bound, Block *x, Block *spare)
         blocks()->multiply(matrix, x, twice * scale, twice * shift, step ? -1 : 0, spare);
         swap_blocks(x, spare);
     }
-    if (T(showeig, 0)) fprintf(stderr, "%d ", degree);
 }
 
 /* Replaces the Gram matrix by a change of basis that makes the block orthonormal. A column that
@@ -130,7 +127,6 @@ Spectrum spectrum_new(int nodes, const Link *links, int link_count, int count, d
             break;
         memcpy(before, values, count * sizeof *values);
     }
-    if (T(showeig, 0)) fprintf(stderr, "nodes %d links %d values %.4f %.4f %.4f %.4f\n", nodes, link_count, values[1], values[4], values[8], values[15]);
     for (int row = 0; row < nodes; row++) {
         float scale = degrees[row] > 0 ? 1 / sqrtf(degrees[row]) : 0;
         for (int i = 0; i < x.columns; i++)

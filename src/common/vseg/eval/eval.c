@@ -105,7 +105,7 @@ static bool judge_clip(void *context, int job, int worker)
         return evaluation->options->members
                    ? fail("%s is a folder, and only a stream has members", pair[1])
                    : judge_folder(judging, pair[1]);
-    judging->reader = clip_reader_new(pair + 1, 1, NULL);
+    judging->reader = clip_reader_new(pair + 1, 1, NULL, false);
     return judge_stream(judging, evaluation->options->members);
 }
 

@@ -29,7 +29,7 @@ typedef struct {
 static bool write_file(const Exporter *exporter, const char *folder, const char *ending,
                        const Frame *frame, const Raster *raster)
 {
-    char *path = format_text("%s/%s/%05d.%s", exporter->options->path, folder, frame->index, ending);
+    char *path = format_text("%s/%s%s%05d.%s", exporter->options->path, folder, *folder ? "/" : "", frame->index, ending);
     bool ok = raster->type == SAMPLE_F32 ? image_write_tiff(path, raster)
                                          : image_write_png(path, raster);
     free(path);
@@ -75,7 +75,7 @@ static bool render_frame(void *context, int job, int worker)
     else if (!frame_labels(frame, clip, &small))
         return false;
     Raster labels = labels_enlarge(&small, clip, view);
-    bool ok = exporter->encoder || write_file(exporter, ".", "png", frame, &labels);
+    bool ok = exporter->encoder || write_file(exporter, "", "png", frame, &labels);
     if (exporter->encoder)
         paint_overlay(view, &labels);
     raster_free(&small);
@@ -95,8 +95,8 @@ static bool export_frames(Exporter *exporter)
 {
     int batch = MIN(omp_get_max_threads(), MAX_BATCH);
     bool ok = true;
-    while (ok && !exporter->reader.end.count) {
-        int count = 0;
+    for (int count = batch; ok && count == batch;) {
+        count = 0;
         while (count < batch && (ok = clip_reader_next(&exporter->reader, &exporter->frames[count])) &&
                exporter->frames[count])
             count++;
@@ -120,7 +120,7 @@ static bool find_member(Exporter *exporter)
 
 bool export_video(const TextList *streams, const VideoExport *options)
 {
-    Exporter exporter = {options, clip_reader_new(streams->items, streams->count, NULL),
+    Exporter exporter = {options, clip_reader_new(streams->items, streams->count, NULL, options->partial),
                          .progress = progress_start("frames", 0)};
     Output output = {0};
     bool found, overlay = options->format == EXPORT_OVERLAY;

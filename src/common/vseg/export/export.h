@@ -10,6 +10,7 @@ typedef struct {
     int format;         /* a VideoFormat */
     const char *member; /* NULL for the ensemble's segmentation */
     const char *path;   /* a folder; for the overlay a file, or NULL */
+    bool partial;
 } VideoExport;
 
 bool export_video(const TextList *streams, const VideoExport *options);

@@ -6,9 +6,10 @@
 #include "base/linear.h"
 #include "image/filters.h"
 #include "vseg/flow/kernels.h"
-#include "vseg/tune.h"
 
 enum { COARSEST_SIDE = 12 };
+/* The finest level holds most of the pixels, so it gets fewer patches and rounds. */
+enum { COARSE_STRIDE = 4, FINEST_STRIDE = 6, COARSE_ROUNDS = 3, FINEST_ROUNDS = 1 };
 
 FlowPyramid flow_pyramid_new(Plane grey)
 {
@@ -42,11 +43,8 @@ Flow flow_between(const FlowPyramid *from, const FlowPyramid *to)
         const Plane *a = &from->level[level], *b = &to->level[level];
         if (a != top)
             enlarge_flow(&flow, a);
-        if (level >= T(finest, 0))
-        ISA_PICK(patch_kernels)->search(a, b, level ? T(stride1, 4) : T(stride0, 6), &flow);
-        int rounds = level ? T(rounds1, 3) : T(rounds0, 1);
-        if (rounds)
-            ISA_PICK(variational_kernels)->refine(a, b, rounds, &flow);
+        ISA_PICK(patch_kernels)->search(a, b, level ? COARSE_STRIDE : FINEST_STRIDE, &flow);
+        ISA_PICK(variational_kernels)->refine(a, b, level ? COARSE_ROUNDS : FINEST_ROUNDS, &flow);
     }
     return flow;
 }

@@ -13,9 +13,11 @@
 #include "base/linear.h"
 #include "base/memory.h"
 #include "lanes/lanes.h"
-#include "vseg/tune.h"
 
 enum { SIDE = 8, AREA = SIDE * SIDE, PARTS = AREA / LANES, MAX_STEPS = 6 };
+/* In pixels: a shorter step ends the descent, and a neighbour's shift must differ by more. */
+#define LEAST_STEP 0.03F
+#define LEAST_JUMP 0.4F
 
 typedef struct {
     float x, y;
@@ -106,7 +108,7 @@ KERNEL void load_gradient(const Plane *image, Patch *patch)
         patch->gx[i] -= mean_x;
         patch->gy[i] -= mean_y;
     }
-    const float damping = T(damping, 32); /* a plain patch stays where the coarser level put it */
+    const float damping = 32; /* a plain patch stays where the coarser level put it */
     float xx = dot(patch->gx, patch->gx) + damping, yy = dot(patch->gy, patch->gy) + damping;
     float xy = dot(patch->gx, patch->gy), scale = 1 / (xx * yy - xy * xy);
     patch->inverse_xx = yy * scale;
@@ -152,7 +154,7 @@ KERNEL void descend(const Patch *patch, const Plane *image, Match *best)
         float bx = dot(patch->gx, best->residual), by = dot(patch->gy, best->residual);
         Shift next = {best->shift.x - patch->inverse_xx * bx - patch->inverse_xy * by,
                       best->shift.y - patch->inverse_xy * bx - patch->inverse_yy * by};
-        if (!try_shift(patch, image, next, T(least, 0.03F), best))
+        if (!try_shift(patch, image, next, LEAST_STEP, best))
             return;
     }
 }
@@ -167,9 +169,9 @@ static void improve_patch(const Grid *grid, int column, int row, int back)
     match_at(&patch, grid->to, *shift, &best);
     bool moved = back < 0;
     if (column + back >= 0 && column + back < grid->columns)
-        moved |= try_shift(&patch, grid->to, shift[back], T(differ, 0.4F), &best);
+        moved |= try_shift(&patch, grid->to, shift[back], LEAST_JUMP, &best);
     if (row + back >= 0 && row + back < grid->rows)
-        moved |= try_shift(&patch, grid->to, shift[(ptrdiff_t)back * grid->columns], T(differ, 0.4F), &best);
+        moved |= try_shift(&patch, grid->to, shift[(ptrdiff_t)back * grid->columns], LEAST_JUMP, &best);
     if (moved) {
         load_gradient(grid->from, &patch);
         descend(&patch, grid->to, &best);
@@ -195,7 +197,7 @@ static void blend_patch(const Grid *grid, int column, int row, const Flow *sum, 
     Match match;
     load_pixels(grid, column, row, &patch);
     match_at(&patch, grid->to, grid->shifts[row * grid->columns + column], &match);
-    float mean = mean_of(match.residual) * T(demean, 1), floor = T(bfloor, 1) + match.cost * (T(bcost, 0.1) / AREA);
+    float mean = mean_of(match.residual), floor = 1 + match.cost * (0.1F / AREA);
     ptrdiff_t down = total->stride, at = patch.y * down + patch.x;
     UNROLL
     for (int i = 0; i < PARTS; i++) {

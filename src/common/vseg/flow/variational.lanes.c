@@ -1,7 +1,7 @@
 /* Variational refinement (Brox, Bruhn, Papenberg and Weickert, 2004). With the second image warped
  * by the starting flow, D its difference from the first and A their mean, the change d minimises
  *
- *     sum  BRIGHTNESS |D + grad A . d| + GRADIENT |grad D + hess A d| + SMOOTHNESS e |grad flow|.
+ *     sum  BRIGHTNESS |D + grad A . d| + GRADIENT |grad D + hess A d| + e |grad flow|.
  *
  * Each data term is divided by the length of its coefficients, which puts it in pixels, and e falls
  * at the image's edges. A round fixes the weights that turn each |.| into a square, then runs
@@ -9,12 +9,12 @@
 #include "vseg/flow/kernels.h"
 
 #include "lanes/lanes.h"
-#include "vseg/tune.h"
 
 enum { MEAN, DIFFERENCE, START_U, START_V, STIFFNESS, UU, UV, VV, RIGHT_U, RIGHT_V, PLANES };
-#define SWEEPS T(sweeps, 3)
-#define BRIGHTNESS T(brightness, 0.1F)
-#define GRADIENT T(gradient, 0.5F)
+enum { SWEEPS = 3 };
+#define BRIGHTNESS 0.1F
+#define GRADIENT 0.5F
+#define EDGE_DECAY 0.03F /* of e, for each grey level of slope */
 #define RELAXATION 1.7F
 
 /* At one pixel, the data terms are (uu uv; uv vv) d = (u v). */
@@ -61,7 +61,6 @@ KERNEL vfloat curvature(const float *at, ptrdiff_t step)
 static void weigh_smoothness(const Plane *image, const Flow *flow, const Plane *stiffness)
 {
     ptrdiff_t down = stiffness->stride;
-    float edge = T(edge, 0.03F);
     for (int y = 0; y < stiffness->height; y++) {
         for (int x = 0; x < stiffness->width; x += LANES) {
             ptrdiff_t at = y * down + x;
@@ -71,7 +70,7 @@ static void weigh_smoothness(const Plane *image, const Flow *flow, const Plane *
             vfloat contrast =
                 absolute(slope(image->origin + at, 1)) + absolute(slope(image->origin + at, down));
             store(stiffness->origin + at,
-                  0.5F * exp_minus(edge * contrast) * inverse_root(change + 1e-4F));
+                  0.5F * exp_minus(EDGE_DECAY * contrast) * inverse_root(change + 1e-4F));
         }
     }
     plane_extend(stiffness, 1);
@@ -90,7 +89,7 @@ KERNEL void add_term(Equations *sum, vfloat weight, vfloat offset, vfloat a, vfl
 KERNEL Equations data_terms(const Plane *planes, ptrdiff_t at, vfloat du, vfloat dv)
 {
     const float *mean = planes[MEAN].origin + at, *difference = planes[DIFFERENCE].origin + at;
-    const float noise = T(noise, 1);
+    const float noise = 1;
     ptrdiff_t down = planes->stride;
     vfloat x = slope(mean, 1), y = slope(mean, down), t = load(difference);
     vfloat xx = curvature(mean, 1), yy = curvature(mean, down);

@@ -163,7 +163,7 @@ static void cut_examples(LabelledClip *clip)
 bool labelled_clip_read(LabelledClip *clip, const char *truth_path, char *stream)
 {
     ClipTruth truth;
-    ClipReader reader = clip_reader_new(&stream, 1, NULL);
+    ClipReader reader = clip_reader_new(&stream, 1, NULL, false);
     *clip = (LabelledClip){0};
     bool ok = clip_truth_open(&truth, truth_path) && read_frames(clip, &reader, &truth);
     if (ok) {
@@ -224,7 +224,7 @@ static bool replay_window(void *context, const Window *window, const Volume *vol
     double features[FEATURES];
     features_of(volume, features);
     Weights weights = replay->weigh(replay->context, features);
-    segment_window(window, volume, replay->members, &weights, 0, &replay->last_label);
+    segment_window(window, volume, replay->members, &weights, (CutRule){0}, &replay->last_label);
     return true;
 }
 

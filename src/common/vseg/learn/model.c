@@ -1,5 +1,6 @@
 #include "vseg/learn/model.h"
 
+#include "base/input.h"
 #include "base/memory.h"
 #include "vseg/folder.h"
 
@@ -104,6 +105,8 @@ bool weights_model_read(const char *path, Model *model)
 {
     if (!path)
         return weights_model_parse(built_in_model, strlen(built_in_model), model);
+    if (!input_is_no_output(path))
+        return false;
     FILE *file = fopen(path, "rb");
     if (!file)
         return fail_errno("cannot read %s", path);

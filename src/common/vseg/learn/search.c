@@ -46,11 +46,11 @@ static void evaluate(const Example *example, const Parameters *parameters, Score
 {
     Weights weights = weights_from(parameters, example->graph.members);
     Link *links = graph_weigh(&example->graph, &weights);
-    Spectrum spectrum = cut_spectrum(&example->graph, links, 0);
+    Spectrum spectrum = cut_spectrum(&example->graph, links, (CutRule){0});
     if (terms)
         *terms = spectral_terms(example, &weights, links, &spectrum);
     if (score) {
-        int *labels = cut_graph(&example->volume, &example->graph, &weights, &spectrum, 0);
+        int *labels = cut_graph(&example->volume, &example->graph, &weights, &spectrum, (CutRule){0});
         *score = example_score(example, labels);
         free(labels);
     }

@@ -8,9 +8,8 @@
 
 #include "base/memory.h"
 #include "vseg/graph/merge.h"
-#include "vseg/tune.h"
 
-#define REGIONS T(ucm, 50)
+enum { REGIONS = 50 };
 
 typedef struct {
     float strength[ORIENTATIONS];
@@ -62,6 +61,6 @@ int *segment_contours(const Atoms *atoms, const Gradients *gradients)
     float *sizes = allocate(count, sizeof *sizes);
     for (int i = 0; i < count; i++)
         sizes[i] = atoms->shapes[i].area;
-    float small = (float)raster_pixels(&atoms->map) / (T(ucmsmall, 4) * REGIONS);
+    float small = (float)raster_pixels(&atoms->map) / (4 * REGIONS);
     return merge_regions(&arcs.links, sizes, &count, (MergeRule){1, REGIONS, 1, small});
 }

@@ -7,8 +7,6 @@
 #include "base/linear.h"
 #include "base/memory.h"
 #include "image/filters.h"
-#include "vseg/tune.h"
-#include <stdio.h>
 
 /* A shot starts where the surprise is this high, and this many times what it was before. */
 #define CUT_SURPRISE 0.3F
@@ -82,7 +80,7 @@ void cues_set_depth(const Analysis *analysis, const Raster *right_rgbx)
     match_tint(&analysis->rgbx, right_rgbx, &flow);
     AtomMatch *matches = match_atoms(&analysis->matcher, &flow, right_rgbx);
     for (int i = 0; i < atoms->count; i++) {
-        float rise = matches[i].residual.y / T(rise, 1); /* a true match keeps its row */
+        float rise = matches[i].residual.y; /* a true match keeps its row */
         atoms->cues[i].depth = -matches[i].residual.x;
         atoms->cues[i].depth_trust = matches[i].trust / (1 + rise * rise);
     }
@@ -111,7 +109,6 @@ bool cues_follow(Analysis *earlier, Analysis *later)
 {
     const Atoms *atoms = &later->frame->atoms;
     float before = earlier->frame->cut ? CUT_SURPRISE : earlier->surprise;
-    if (T(showcut, 0)) fprintf(stderr, "%.2f ", later->surprise);
     if (later->surprise > MAX(CUT_SURPRISE, CUT_RISE * before)) {
         free(earlier->to_next);
         free(later->to_previous);
@@ -133,7 +130,7 @@ void cues_set_motion(const Analysis *analysis)
     for (int i = 0; i < atoms->count && (analysis->to_next || analysis->to_previous); i++) {
         const AtomMatch *next = analysis->to_next ? &analysis->to_next[i] : &none;
         const AtomMatch *previous = analysis->to_previous ? &analysis->to_previous[i] : &none;
-        float share = 1 / (1 + powf((next->mismatch + 1) / (previous->mismatch + 1), T(mpow, 4)));
+        float share = 1 / (1 + powf((next->mismatch + 1) / (previous->mismatch + 1), 4));
         Cues *cues = &atoms->cues[i];
         cues->motion[0] = share * next->residual.x - (1 - share) * previous->residual.x;
         cues->motion[1] = share * next->residual.y - (1 - share) * previous->residual.y;

@@ -8,7 +8,6 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "vseg/graph/dense.h"
-#include "vseg/tune.h"
 
 #include <string.h>
 
@@ -85,7 +84,7 @@ static Field best_affine(const Sample *samples, int count)
 
 static Field refit(const Field *field, const Sample *samples, int count)
 {
-    double weights[SAMPLES], scale = T(domscale, 3) * usual_error(field, samples, count) + 0.05;
+    double weights[SAMPLES], scale = 3 * usual_error(field, samples, count) + 0.05;
     for (int i = 0; i < count; i++) {
         double error = error_of(field, &samples[i]) / scale;
         weights[i] = 1 / ((1 + error * error) * (1 + error * error));

@@ -10,16 +10,15 @@
 #include "base/linear.h"
 #include "base/memory.h"
 #include "vseg/graph/dense.h"
-#include "vseg/tune.h"
 
 #include <string.h>
 
-enum { MAX_CANDIDATES = 8 };
-#define SWEEPS T(msweeps, 3)
-#define SMOOTHNESS T(msmooth, 3.0F)
-#define STEP T(mstep, 2.0F)
-#define PULL T(mpull, 0.8F)
-#define DISTINCT T(mdistinct, 0.4F)
+enum { MAX_CANDIDATES = 8, SWEEPS = 3 };
+#define SMOOTHNESS 3.0F
+#define STEP 2.0F
+#define PULL 0.8F
+#define DISTINCT 0.4F /* nearer candidates count as one */
+#define COLOUR_STEP 8.0F /* halves a likeness */
 
 /* What an atom has tried so far. */
 typedef struct {
@@ -69,7 +68,7 @@ Matcher matcher_new(const Atoms *atoms, const Raster *rgbx)
         float total = 0;
         for (SparseEntry *entry = first; entry < end; entry++) {
             float change =
-                cue_distance(&atoms->cues[i], &atoms->cues[entry->column], CUE_COLOUR) / T(msigma, 8);
+                cue_distance(&atoms->cues[i], &atoms->cues[entry->column], CUE_COLOUR) / COLOUR_STEP;
             entry->value /= 1 + change * change;
             total += entry->value;
         }
@@ -148,7 +147,7 @@ static void set_trust(const Search *search, int count)
     for (int i = 0; i < count; i++)
         costs[i] = search->matches[i].mismatch =
             search->candidates[i].costs[search->candidates[i].chosen];
-    float tolerated = T(trustk, 2) * select_rank(costs, count, count / 2) + T(trust0, 3);
+    float tolerated = 2 * select_rank(costs, count, count / 2) + 3;
     for (int i = 0; i < count; i++) {
         float excess = search->matches[i].mismatch / tolerated;
         search->matches[i].trust = 1 / (1 + excess * excess * excess * excess);

@@ -12,7 +12,7 @@ typedef enum {
     MEMBER_MOTION,
     MEMBER_TUBES, /* the first of those that span frames */
     MEMBER_TRAJECTORIES,
-    MEMBER_LAYERS,
+    MEMBER_LAYERS, /* the first of those that the paper lacks */
     MEMBER_FIGURES,
     MEMBER_SUBJECT,
     OWN_MEMBERS

@@ -11,7 +11,6 @@
 #include "vseg/pool/cues.h"
 #include "vseg/pool/members.h"
 #include "vseg/pool/outside.h"
-#include "vseg/tune.h"
 #include "vseg/window.h"
 
 #include <limits.h>
@@ -19,10 +18,13 @@
 #include <string.h>
 
 enum { MAX_BATCH = 16, MAX_ADDED = MAX_MEMBERS - OWN_MEMBERS };
-#define COLOUR_SIGMA T(bsigma, 6.0F)
+#define COLOUR_SIGMA 6.0F
 
 static const char *const member_names[] = {"contours",     "colour", "depth",   "motion", "tubes",
                                     "trajectories", "layers", "figures", "subject"};
+
+static const int preset_kilopixels[] = {
+    [PRESET_FAST] = 58, [PRESET_DEFAULT] = 130, [PRESET_BEST] = 231, [PRESET_PAPER] = 130};
 
 typedef struct {
     Clip clip;
@@ -183,7 +185,8 @@ static bool process_window(void *context, const Window *window, const Volume *vo
 {
     Pool *pool = context;
     pool->volume = volume;
-    bool ok = run_jobs(pool, OWN_MEMBERS - MEMBER_TUBES, run_member);
+    int members = pool->clip.preset == PRESET_PAPER ? MEMBER_LAYERS : OWN_MEMBERS;
+    bool ok = run_jobs(pool, members - MEMBER_TUBES, run_member);
     for (int t = window->done; ok && t < window->count; t++) {
         for (Member member = 0; member < MEMBER_TUBES; member++)
             number_on(window->frames[t], member, &pool->last_labels[member]);
@@ -286,9 +289,11 @@ bool pool_run(const TextList *paths, const PoolOptions *options, Output *output)
 {
     Pool pool = {.output = output, .window = {process_window, &pool}};
     pool.clip.source = format_text("%s", options->source ? options->source : paths->items[0]);
+    pool.clip.preset = options->preset == PRESET_INHERIT ? PRESET_DEFAULT : options->preset;
+    int kilopixels = options->kilopixels ? options->kilopixels : preset_kilopixels[pool.clip.preset];
     bool ok = name_members(&pool, &options->added);
     if (ok)
-        pool.source = source_open(paths, options->layout, 1000 * options->working_pixels, &pool.clip);
+        pool.source = source_open(paths, options->layout, 1000 * kilopixels, &pool.clip);
     pool.clip.stereo &= !options->no_depth;
     pool.progress = progress_start("frames", 0);
     ok = pool.source && record_send(clip_record(&pool.clip), output);

@@ -6,7 +6,8 @@
 
 typedef struct {
     int layout;         /* a Layout */
-    int working_pixels; /* in thousands */
+    int kilopixels; /* 0 leaves the working size to the preset */
+    Preset preset;
     bool no_depth;
     const char *source; /* NULL for the first path */
     TextList added;     /* each NAME=DIR */

@@ -9,12 +9,10 @@
 #include "base/linear.h"
 #include "vseg/graph/merge.h"
 #include "vseg/graph/sets.h"
-#include "vseg/tune.h"
 
 #include <string.h>
 
-enum { ITERATIONS = 5 };
-#define CENTRES T(centres, 60)
+enum { CENTRES = 60, ITERATIONS = 5 };
 
 typedef struct {
     Cues cues;
@@ -56,7 +54,7 @@ static void move_centres(const Slic *slic)
 
 static int nearest_centre(const Slic *slic, int atom)
 {
-    const float compactness[CUE_COUNT] = {T(compc, 12), T(compd, 1), T(compm, 0.7F)};
+    const float compactness[CUE_COUNT] = {12, 1, 0.7F};
     Shape shape = slic->atoms->shapes[atom];
     int column = cell_of(shape.x, slic->atoms->map.width, slic->columns);
     int row = cell_of(shape.y, slic->atoms->map.height, slic->rows), best = slic->labels[atom];
@@ -93,7 +91,7 @@ static int *connected_segments(const Slic *slic)
             links_add(&links, parts[link->a], parts[link->b], link->weight,
                       link->weight * (1 + apart / (1 + apart)));
     }
-    MergeRule fragments = {.threshold = 0.99F, .small = slic->step * slic->step / T(fragment, 4)};
+    MergeRule fragments = {.threshold = 0.99F, .small = slic->step * slic->step / 4};
     int *merged = merge_regions(&links, sizes, &count, fragments);
     for (int i = 0; i < atoms->count; i++)
         parts[i] = merged[parts[i]];

@@ -5,7 +5,6 @@
 
 #include "base/linear.h"
 #include "base/memory.h"
-#include "vseg/tune.h"
 
 static float sample(const Plane *plane, float x, float y)
 {
@@ -28,7 +27,7 @@ static bool follow(TrackPoint *point, const Flow *forward, const Flow *backward,
         return false;
     *point = (TrackPoint){x, y, atom_at(atoms, x, y), point->previous};
     const float *atom_back = atoms->cues[point->atom].back;
-    float tolerance = T(tracktol, 0.6F) + 0.05F * length_of(u, v);
+    float tolerance = 0.6F + 0.05F * length_of(u, v);
     return length_of(u + sample(&backward->u, x, y), v + sample(&backward->v, x, y)) < tolerance &&
            length_of(u + atom_back[0], v + atom_back[1]) < tolerance;
 }

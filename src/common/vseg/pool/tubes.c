@@ -12,10 +12,12 @@
 
 #include "base/linear.h"
 #include "vseg/graph/sets.h"
-#include "vseg/tune.h"
 
 enum { BINS = 20, LAB_BINS = 3 * BINS, ALL_BINS = 5 * BINS, MAX_LEVELS = 24, BUCKETS = 2048 };
-#define TUBES T(tubes, 40)
+enum { TUBES = 40 };
+#define LAB_PER_PIXEL 3.0F /* what a difference of motion counts as */
+#define FIRST_SCALE 3.0F
+#define SCALE_PER_VOXEL 0.1F /* of the least size, at the later levels */
 
 typedef struct {
     float bins[ALL_BINS];
@@ -71,11 +73,10 @@ static int first_level(const Volume *volume, int *labels, float least_size)
     for (int i = 0; i < volume->link_count; i++) {
         edges[i] = volume->links[i];
         const Cues *a = &volume->cues[edges[i].a], *b = &volume->cues[edges[i].b];
-        float apart = cue_distance(a, b, CUE_COLOUR) + T(tubem, 3) * cue_distance(a, b, CUE_MOTION);
-        apart *= i < volume->border_count ? 1 : T(tubet, 1);
+        float apart = cue_distance(a, b, CUE_COLOUR) + LAB_PER_PIXEL * cue_distance(a, b, CUE_MOTION);
         edges[i].weight = apart / (apart + 100);
     }
-    int count = join_level(volume, labels, volume->count, edges, volume->link_count, T(tubek, 3), least_size);
+    int count = join_level(volume, labels, volume->count, edges, volume->link_count, FIRST_SCALE, least_size);
     free(edges);
     return count;
 }
@@ -137,7 +138,7 @@ static int next_level(const Volume *volume, int *labels, int count, float least_
         float apart = 1 - (1 - colour) * (1 - motion);
         edge->weight = apart * apart;
     }
-    count = join_level(volume, labels, count, edges.items, edges.count, T(tubes2, 0.1F) * least_size,
+    count = join_level(volume, labels, count, edges.items, edges.count, SCALE_PER_VOXEL * least_size,
                        least_size);
     free(histograms);
     links_free(&edges);

@@ -9,12 +9,12 @@
 #include "base/linear.h"
 #include "image/filters.h"
 #include "vseg/graph/sets.h"
-#include "vseg/tune.h"
 
 #include <string.h>
 
 enum { SCALES = 3, CELL = 10, JOIN_ROUNDS = 4 };
-#define SMALLEST_ATOM T(smallest, 16)
+#define SMALLEST_ATOM 16.0F
+#define EGG_BOX_SLOPE 0.3F
 
 static const int normals[ORIENTATIONS][2] = {{1, 0}, {1, 1}, {0, 1}, {-1, 1}};
 
@@ -57,7 +57,7 @@ static Plane relief_of(const Plane lab[3])
     for (int y = 0; y < relief.height; y++) {
         float *row = plane_row(&relief, y);
         for (int x = 0; x < relief.width; x++)
-            row[x] = T(eggbox, 0.3F) * (float)(abs(x % CELL - CELL / 2) + abs(y % CELL - CELL / 2));
+            row[x] = EGG_BOX_SLOPE * (float)(abs(x % CELL - CELL / 2) + abs(y % CELL - CELL / 2));
     }
     filters()->add_contrast(lab, 1, 0, 1, &relief);
     filters()->add_contrast(lab, 0, 1, 1, &relief);

@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "image/filters.h"
 #include "vseg/flow/flow.h"
-#include <stdio.h>
 
 enum { BLACK = 24, LIT = 48, SMALLEST_EYE = 16, PROBE_WIDTH = 192, PROBE_HEIGHT = 108 };
 #define LEAST_LIKENESS 0.6
@@ -143,7 +142,6 @@ Layout choose_layout(Packing packing, const Raster *size, const Raster *pictures
     if (packing == PACKING_UNKNOWN) {
         double beside = mean_likeness(LAYOUT_SBS, pictures, count);
         double above = mean_likeness(LAYOUT_TB, pictures, count);
-        if (getenv("LIKE")) fprintf(stderr, "likeness %.2f %.2f\n", beside, above);
         if (MAX(beside, above) < LEAST_LIKENESS)
             return LAYOUT_MONO;
         packing = beside >= above ? PACKING_SIDE_BY_SIDE : PACKING_TOP_BOTTOM;
