@@ -16,67 +16,39 @@ def compare(job: str, theirs: Cost, ours: Cost) -> None:
     )
 
 
+def time_colmap(command: str, **paths: Path) -> Cost:
+    return time_command("colmap", command, *(f"--{key}_path={paths[key]}" for key in paths))
+
+
+def compare_undistortion(project: Path, work: Path) -> None:
+    model = project / "sparse/0" if (project / "sparse/0").is_dir() else project / "sparse"
+    theirs = time_colmap(
+        "image_undistorter", image=project / "images", input=model, output=work / "theirs"
+    )
+    undistort: list[object] = ["mvs-undistort", "-q", project]
+    export = ["mvs-export", "-q", "--format", "colmap", "-o", work / "plain"]
+    compare("undistort to a stream", theirs, time_command(*undistort, "-o", work / "views.mvs"))
+    ours = measure.total(measure.time_pipe([undistort, export]))
+    compare("undistort to a workspace", theirs, ours)
+
+
+def compare_fusion(project: Path, work: Path) -> None:
+    measure.time_pipeline(project, work)
+    maps, cloud = work / "filtered.mvs", work / "ours.ply"
+    run("mvs-export", "-q", "--format", "colmap", "-o", work / "ours", maps)
+    theirs = time_colmap("stereo_fusion", workspace=work / "ours", output=work / "theirs.ply")
+    ours = time_command("mvs-fuse", "-q", maps, "-o", cloud, "--vis", f"{cloud}.vis")
+    compare("fuse the same maps", theirs, ours)
+
+
 def main(work: Path) -> None:
     project = Path(sys.argv[1]) if len(sys.argv) > 1 else work / "scene"
     if len(sys.argv) == 1:
-        run(
-            "make-scene",
-            "--views",
-            11,
-            "--size",
-            "1536x1024",
-            "--no-truth",
-            project,
-            "--lens",
-            "SIMPLE_RADIAL,1300,768,512,-0.06",
-        )
-    model = project / "sparse/0" if (project / "sparse/0").is_dir() else project / "sparse"
+        lens = "--lens=SIMPLE_RADIAL,1300,768,512,-0.06"
+        measure.render(project, "yard", 11, "1536x1024", lens, "--no-truth")
     print_heading("Job", "COLMAP: wall s / CPU s / MB", "stereopipe", "Ratio: wall / CPU")
-    theirs = time_command(
-        "colmap",
-        "image_undistorter",
-        "--image_path",
-        project / "images",
-        "--input_path",
-        model,
-        "--output_path",
-        work / "theirs",
-    )
-    compare("undistort", theirs, time_command("mvs-undistort", "-q", project, "-o", work / "a.mvs"))
-    compare(
-        "undistort to a workspace",
-        theirs,
-        measure.total(
-            measure.time_pipe(
-                [
-                    ["mvs-undistort", "-q", project],
-                    ["mvs-export", "-q", "--format", "colmap", "-o", work / "plain"],
-                ]
-            )
-        ),
-    )
-    measure.time_pipeline(project, work)
-    run("mvs-export", "-q", "--format", "colmap", "-o", work / "ours", work / "filtered.mvs")
-    compare(
-        "fuse the same maps",
-        time_command(
-            "colmap",
-            "stereo_fusion",
-            "--workspace_path",
-            work / "ours",
-            "--output_path",
-            work / "theirs.ply",
-        ),
-        time_command(
-            "mvs-fuse",
-            "-q",
-            work / "filtered.mvs",
-            "-o",
-            work / "ours.ply",
-            "--vis",
-            work / "ours.ply.vis",
-        ),
-    )
+    compare_undistortion(project, work)
+    compare_fusion(project, work)
 
 
 with tempfile.TemporaryDirectory() as folder:

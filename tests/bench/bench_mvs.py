@@ -2,13 +2,12 @@
 
 import shutil
 import struct
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import measure
-from measure import Cost, print_heading, print_row, run
+from measure import Cost, print_heading, print_row
 
 SCORES = ["f1", "accuracy", "completeness", "depth"]
 # Its defaults, except that images keep their size and the cloud is not cropped.
@@ -19,17 +18,6 @@ OPENMVS_OPTIONS = [
     "--crop-to-roi=0",
     "--tower-mode=0",
 ]
-
-
-def find_scenes(work: Path) -> list[Path]:
-    if len(sys.argv) > 1:
-        data = Path(sys.argv[1]).resolve()
-        models = sorted(data.glob("mvs/*/sparse")) or sorted(data.glob("*/sparse"))
-        return [data] if (data / "sparse").is_dir() else [model.parent for model in models]
-    kinds = ["yard", "room", "street"]
-    for kind in kinds:
-        run("make-scene", "--kind", kind, "--views", 12, "--size", "1024x768", work / kind)
-    return [work / kind for kind in kinds]
 
 
 def convert_depth_map(path: Path, folder: Path) -> None:
@@ -64,7 +52,7 @@ def run_openmvs(scene: Path, out: Path) -> tuple[Cost, dict[str, Any]]:
 
 
 def print_result(scene: Path, program: str, cost: Cost, scores: dict[str, Any]) -> None:
-    pairs = [" / ".join(f"{share:.3f}" for share in scores.get(key, [])) for key in SCORES]
+    pairs = [measure.pair(scores.get(key, [])) for key in SCORES]
     print_row(scene.name, program, cost.wall, cost.cpu, round(cost.peak_mb), *pairs)
 
 
@@ -80,9 +68,7 @@ def compare(scene: Path, out: Path) -> list[Cost]:
 
 
 def main(work: Path) -> None:
-    scenes, costs = find_scenes(work), []
-    if not scenes:
-        raise SystemExit(f"{sys.argv[1]} holds no scene")
+    scenes, costs = measure.find_scenes(work), []
     print("Scores are fine / coarse. A pipeline's peak is the sum of its processes' peaks.")
     print_heading("Scene", "Program", "Wall s", "CPU s", "Peak MB", *map(str.title, SCORES))
     for scene in scenes:

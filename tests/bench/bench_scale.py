@@ -5,82 +5,68 @@ from pathlib import Path
 
 import measure
 import numpy
-from measure import print_heading, print_row, run
+from measure import print_heading, print_row, render, run
 from PIL import Image
 
 
 def many_views(work: Path) -> None:
     print_heading("640x480: CPU ms a view / peak MB", *measure.STAGES, "all")
     for views in (100, 1000):
-        run("make-scene", "--kind", "street", "--views", views, "--no-truth", work / "street")
-        costs = measure.time_pipeline(work / "street", work)
+        costs = measure.time_pipeline(render(work, "street", views, "640x480", "--no-truth"), work)
+        costs.append(measure.total(costs))
         print_row(
-            f"{views} views",
-            *(
-                f"{1000 * c.cpu / views:.1f} / {c.peak_mb:.1f}"
-                for c in [*costs, measure.total(costs)]
-            ),
+            f"{views} views", *(f"{1e3 * c.cpu / views:.1f} / {c.peak_mb:.1f}" for c in costs)
         )
 
 
-def large_views(work: Path) -> None:
-    width, height, views = 8660, 5774, 3
+def measure_megapixels(work: Path, views: int, width: int, height: int) -> None:
     megapixels = width * height / 1e6
-    run("make-scene", "--views", views, "--size", f"{width}x{height}", "--no-truth", work / "big")
-    print_heading(
-        "Three views of 50 megapixels",
-        "CPU s",
-        "Peak MB",
-        "Peak MB a megapixel",
-        "Output MB a megapixel",
-    )
-    source = work / "big"
+    source = render(work, "yard", views, f"{width}x{height}")
+    title = f"{views} views of {width}x{height}"
+    print_heading(title, "CPU s", "Peak MB", "Peak MB a megapixel", "Output MB a megapixel")
     for stage in measure.STAGES:
         cost = measure.time_command(f"mvs-{stage}", "-q", source, "-o", work / stage)
         source = work / stage
+        output_mb = source.stat().st_size / 2**20 / views
         print_row(
-            stage,
-            cost.cpu,
-            round(cost.peak_mb),
-            cost.peak_mb / megapixels,
-            source.stat().st_size / 2**20 / megapixels / views,
+            stage, cost.cpu, round(cost.peak_mb), cost.peak_mb / megapixels, output_mb / megapixels
         )
+    print("\nDepth score:", measure.score(work, work / "filter")["depth"])
+
+
+def all_sources(work: Path) -> None:
+    measure_megapixels(work, 9, 1600, 1200)
+
+
+def fifty_megapixels(work: Path) -> None:
+    measure_megapixels(work, 2, 8660, 5774)
 
 
 def selection(work: Path) -> None:
-    print_heading("mvs-select, 400 points tried a view", "Wall s", "CPU s", "Peak MB")
+    print_heading("mvs-select", "Sparse points", "Wall s", "CPU s", "Peak MB")
     for views in (1000, 10000):
-        run(
-            "make-scene",
-            "--kind",
-            "street",
-            "--views",
-            views,
-            "--size",
-            "64x48",
-            "--no-truth",
-            work / "street",
-        )
-        run("mvs-undistort", "-q", work / "street", "-o", work / "views.mvs")
+        render(work, "street", views, "32x24", "--no-truth")
+        run("mvs-undistort", "-q", work, "-o", work / "views.mvs")
+        points = (work / "sparse/points3D.txt").read_bytes().count(b"\n")
         cost = measure.time_command("mvs-select", "-q", work / "views.mvs")
-        print_row(f"{views} views", cost.wall, cost.cpu, round(cost.peak_mb))
+        print_row(f"{views} views", points, cost.wall, cost.cpu, round(cost.peak_mb))
 
 
 def masks(work: Path) -> None:
-    run("make-scene", "--size", "1600x1200", "--no-truth", work / "yard")
+    render(work, "yard", 6, "1600x1200", "--no-truth")
     mask = numpy.zeros((1200, 1600), "uint8")
     mask[410:790, 547:1053] = 255
-    (work / "masks").mkdir()
-    for image in (work / "yard/images").iterdir():
-        Image.fromarray(mask).save(work / "masks" / f"{image.name}.png")
-    print_heading("CPU s, 8 views of 1600x1200", *measure.STAGES, "all")
-    runs: dict[str, list[str]] = {"no mask": [], "90% masked": [f"--masks={work}/masks"]}
+    (work / "drawn").mkdir()
+    for image in (work / "images").iterdir():
+        Image.fromarray(mask).save(work / "drawn" / f"{image.name}.png")
+    print_heading("CPU s, 6 views of 1600x1200", *measure.STAGES, "all")
+    runs: dict[str, list[str]] = {"no mask": [], "90% masked": [f"--masks={work}/drawn"]}
     for title, options in runs.items():
-        costs = measure.time_pipeline(work / "yard", work, *options)
+        costs = measure.time_pipeline(work, work, *options)
         print_row(title, *(cost.cpu for cost in [*costs, measure.total(costs)]))
 
 
-if __name__ == "__main__":
-    for benchmark in (masks, selection, many_views, large_views):
+for benchmark in masks, selection, all_sources, many_views, fifty_megapixels:
+    if measure.is_chosen(benchmark.__name__):
         with tempfile.TemporaryDirectory() as folder:
             benchmark(Path(folder))

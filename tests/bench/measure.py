@@ -1,7 +1,10 @@
 """What the benchmarks share: running and timing commands, and printing Markdown tables."""
 
 import json
+import os
+import re
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Sequence
@@ -22,6 +25,28 @@ class Cost:
 
 def run(*command: object) -> str:
     return subprocess.check_output(list(map(str, command)), text=True)
+
+
+def is_chosen(name: str) -> bool:
+    return bool(re.search(os.environ.get("ONLY", ""), name))
+
+
+def render(folder: Path, kind: str, views: int, size: str, *options: str) -> Path:
+    run("make-scene", "--kind", kind, "--views", views, "--size", size, *options, folder)
+    return folder
+
+
+def find_scenes(work: Path) -> list[Path]:
+    """The chosen ones in the folder that is the first argument; else generated ones."""
+    if len(sys.argv) == 1:
+        kinds = filter(is_chosen, ["yard", "room", "street"])
+        return [render(work / kind, kind, 12, "1024x768") for kind in kinds]
+    data = Path(sys.argv[1]).resolve()
+    models = [*data.glob("sparse")] or [*data.glob("mvs/*/sparse")] or [*data.glob("*/sparse")]
+    scenes = sorted(model.parent for model in models if is_chosen(model.parent.name))
+    if not scenes:
+        raise SystemExit(f"{data} holds no such scene")
+    return scenes
 
 
 def time_pipe(commands: Sequence[Command], cwd: Path | None = None) -> list[Cost]:
@@ -49,10 +74,10 @@ def time_command(*command: object, cwd: Path | None = None) -> Cost:
     return time_pipe([command], cwd)[0]
 
 
-def time_pipeline(scene: Path, out: Path, *options: object) -> list[Cost]:
-    """Leaves out/cloud.ply and out/filtered.mvs. The options go to mvs-undistort."""
+def time_pipeline(scene: Path, out: Path, *arguments: object) -> list[Cost]:
+    """Leaves out/cloud.ply and out/filtered.mvs. The arguments go to mvs-undistort."""
     commands: list[list[object]] = [[f"mvs-{stage}", "-q"] for stage in STAGES]
-    commands[0] += [scene, *options]
+    commands[0] += [scene, *arguments]
     commands[-1] += ["-o", out / "cloud.ply"]
     commands.insert(-1, ["tee", out / "filtered.mvs"])
     *before, _, fusion = time_pipe(commands)
@@ -67,6 +92,10 @@ def score(scene: Path, *arguments: object) -> dict[str, Any]:
     if not (scene / "gt").is_dir():
         return {}
     return dict(json.loads(run("mvs-eval", scene, *arguments)))
+
+
+def pair(shares: Sequence[float]) -> str:
+    return " / ".join(f"{share:.3f}" for share in shares)
 
 
 def print_heading(*titles: str) -> None:

@@ -91,7 +91,8 @@ as_good() {
     py 'write_mvsnet(S + "scene", "mvsnet"); write_nerfstudio(S + "scene", "nerf")'
     as_good mvsnet
     as_good nerf
-    mvs-undistort nerf/transforms.json | cmp - <(mvs-undistort nerf)
+    sed '1s/^/\xef\xbb\xbf/; s/, /,\r\n\t/g' nerf/transforms.json >nerf/windows.JSON
+    mvs-undistort nerf/windows.JSON | cmp - <(mvs-undistort nerf)
     sed -i 's/"frames"/"k4": 0.1, &/' nerf/transforms.json
     refuses 'only a fisheye camera has k4' mvs-undistort nerf
 }

@@ -68,6 +68,11 @@ void file_unmap(MappedFile *file)
     *file = (MappedFile){0};
 }
 
+size_t byte_order_mark_length(const void *text, size_t size)
+{
+    return size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
 bool is_file(const char *path)
 {
     struct stat status;

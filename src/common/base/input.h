@@ -20,6 +20,9 @@ void inputs_avoid(const char *output);
 /* Fails if the path, or standard input for "-", is such a file. */
 bool input_is_no_output(const char *path);
 
+/* Of the mark that Windows puts before UTF-8 text; 0 if there is none. */
+size_t byte_order_mark_length(const void *text, size_t size);
+
 bool is_file(const char *path);
 bool is_folder(const char *path);
 /* The length of a path without its extension. */

@@ -145,9 +145,13 @@ static bool read_frames(const json_t *root, const char *path, const char *images
 bool read_nerfstudio(const char *path, const char *images, Model *model)
 {
     json_error_t error;
-    if (!input_is_no_output(path))
+    MappedFile file;
+    if (!file_map(path, &file))
         return false;
-    json_t *root = json_load_file(path, JSON_DECODE_INT_AS_REAL, &error);
+    size_t mark = byte_order_mark_length(file.bytes, file.size);
+    json_t *root = json_loadb((const char *)file.bytes + mark, file.size - mark,
+                              JSON_DECODE_INT_AS_REAL, &error);
+    file_unmap(&file);
     if (!root)
         return fail("%s, line %d: %s", path, error.line, error.text);
     bool ok = read_frames(root, path, images, model) || fail_in("%s", path);

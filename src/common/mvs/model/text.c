@@ -6,7 +6,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define UTF16_MARK "\xff\xfe"
 
 bool text_open(Text *text, const char *folder, const char *name)
@@ -64,7 +63,7 @@ bool text_next_line(Text *text)
     while ((text->at = take_line(text))) {
         if (text->line_number++ == 0) {
             text->wide = text->at[0] == UTF16_MARK[0] && text->at[1] == UTF16_MARK[1];
-            text->at += strncmp(text->at, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+            text->at += byte_order_mark_length(text->at, strlen(text->at));
         }
         skip_blanks(text);
         if (*text->at && *text->at != '#')
