@@ -5,6 +5,11 @@
 deps:
 	@:
 
+# The README's commands use all cores.
+ifeq ($(filter-out demo test,$(MAKECMDGOALS))$(filter -j%,$(MAKEFLAGS)),deps)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
 ifeq ($(filter deps,$(MAKECMDGOALS))$(MAKE_RESTARTS),deps)
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive
 MISSING_PACKAGES = $(filter-out \

@@ -125,7 +125,7 @@ END
 }
 
 @test "the experiment prints the ablation table" {
-    scene plane --kind plane --views 3 --size 64x48
+    scene plane --kind plane --views 4 --step 3 --size 64x48
     echo 0.05 0.2 >plane/tolerance
     make -s -j 2 -f "$ROOT/examples/experiment.mk" SCENE=plane >table
     [[ $(grep -E '^\| [a-z,]+( \| [01]\.[0-9]+){4} \|$' table | cut -d ' ' -f 2 | xargs) == 'normals priors temporal bilateral priors,temporal,bilateral geometric nothing' ]]

@@ -66,6 +66,12 @@ flip_byte() {
     spares 'format version 2.*upgrade' mvs-patchmatch new.mvs
 }
 
+@test "without a GPU the CPU takes over, unless a GPU was asked for" {
+    spares '--device cuda: ' mvs-patchmatch --device cuda "$SHARED/select.mvs"
+    mvs-patchmatch "$SHARED/select.mvs" 2>remarks | cmp - "$SHARED/patchmatch.mvs"
+    [[ $(<remarks) == 'mvs-patchmatch: using the CPU'* && $(wc -l <remarks) == 1 ]]
+}
+
 @test "a full disk is an error" {
     refuses 'No space left' mvs-undistort "$SHARED/scene" -o /dev/full
     refuses 'No space left' mvs-patchmatch "$SHARED/select.mvs" -o /dev/full

@@ -126,14 +126,17 @@ as_good() {
     done
 }
 
-@test "Earth-centred coordinates lose no precision" {
-    scene far --kind plane --origin 2500000,1400000,5700000
-    mvs-undistort far | dense | tee far.mvs | mvs-fuse >far.ply
+@test "Earth-centred coordinates lose no precision, with baselines of 0.2 m" {
+    scene near --kind plane --step 2.9
+    scene far --kind plane --step 2.9 --origin 2500000,1400000,5700000
+    for place in near far; do mvs-undistort $place | dense | tee $place.mvs | mvs-fuse >$place.ply; done
     py '
-        for a, b in zip(views(S + "filter.mvs"), views("far.mvs")):
+        for a, b in zip(views("near.mvs"), views("far.mvs")):
             assert np.median(abs(raster(a, "depth") - raster(b, "depth"))) < 1e-3
-        assert cloud("far.ply")["x"].dtype == "f8" and cloud(S + "cloud.ply")["x"].dtype == "f4"'
-    holds "$(score f1 fine far --cloud far.ply) > $(score f1 fine "$SHARED/scene" --cloud "$SHARED/cloud.ply") - 0.01"
+        assert cloud("far.ply")["x"].dtype == "f8" and cloud("near.ply")["x"].dtype == "f4"
+        near, far = positions("near.ply"), positions("far.ply") - [2500000, 1400000, 5700000]
+        gaps = [np.linalg.norm(near - point, axis=1).min() for point in far[::200]]
+        assert np.percentile(gaps, 95) < 1e-3 and abs(len(far) / len(near) - 1) < 0.01'
 }
 
 @test "any unit of length gives the same result" {

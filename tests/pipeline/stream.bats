@@ -45,7 +45,7 @@ setup_file() {
     needs_plain_build
     declare -A peak
     for views in 20 200; do
-        scene $views --kind street --views $views --size 96x72 --no-truth
+        scene $views --kind street --views $views --size 96x72 --no-truth --points 100
         previous=$views
         for stage in undistort select patchmatch geomrefine filter fuse; do
             peak[$stage$views]=$(ulimit -n 16 && peak_kb "mvs-$stage" --threads 1 $previous -o $stage.out)
@@ -79,6 +79,19 @@ setup_file() {
 @test "a file needs no temporary copy, and a pipe's copy goes to TMPDIR" {
     TMPDIR=absent mvs-patchmatch --view 0002.jpg "$SHARED/select.mvs" >/dev/null
     refuses 'temporary file in absent' env TMPDIR=absent mvs-patchmatch <(cat "$SHARED/select.mvs")
+}
+
+@test "temporary disk is given back while a tool runs" {
+    scene street --kind street --views 40 --size 160x120 --points 50
+    mvs-undistort street --depth street/gt | mvs-select >views.mvs
+    mkfifo output
+    TMPDIR=$PWD mvs-filter <(cat views.mvs) >output 3>&- &
+    tool=$!
+    exec 8<output
+    head -c "$(stat -c %s views.mvs)" <&8 >/dev/null # the tool now waits, with a third to go
+    read -r size blocks < <(find "/proc/$tool/fd" -lname "$PWD/stereopipe-*" -exec stat -Lc '%s %b' {} +)
+    cat <&8 >/dev/null && wait $tool
+    holds "$blocks > 0 && 512 * $blocks < 0.7 * $size"
 }
 
 @test "unknown keys and records pass through every stage" {
