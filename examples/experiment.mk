@@ -53,7 +53,7 @@ include $(OUT)/views.mk
 define view_rules
 $(OUT)/$(1)/patchmatch-$(2).mvs: $(OUT)/select.mvs $(OUT)/PATCHMATCH.options
 	@mkdir -p $$(@D)
-	mvs-patchmatch $$(if $$(filter-out full,$$(notdir $$(@D))),--without $(1)) $$(PATCHMATCH) $$(one_view)
+	mvs-patchmatch $$(addprefix --without=,$$(filter-out full,$$(notdir $$(@D)))) $$(PATCHMATCH) $$(one_view)
 $(OUT)/$(1)/geomrefine-$(2).mvs: $(NEEDS_$(2):%=$(OUT)/$(1)/patchmatch-%.mvs) $(OUT)/GEOMREFINE.options
 	mvs-geomrefine $$(GEOMREFINE) $$(one_view)
 $(OUT)/$(1)/filter-$(2).mvs: $(NEEDS_$(2):%=$(OUT)/$(1)/geomrefine-%.mvs) $(OUT)/FILTER.options
