@@ -16,10 +16,17 @@
 
 enum { CHAIN_RUN_IN = 12 };
 
-KERNEL vfloat cost_likelihood(const ViewModel *model, const uint8_t *cost)
+/* A / U */
+KERNEL float peak_likelihood(const ViewModel *model)
 {
-    float sigma = model->sigma_cost, peak = 0.797885F / (sigma * model->occluded_density);
-    return peak * exp_minus(square(2.0F * load_share(cost)) * (0.5F / (sigma * sigma)));
+    float area = 1.253314F * model->sigma_cost * erff(1.414214F / model->sigma_cost);
+    return 1 / (area * model->occluded_density);
+}
+
+KERNEL vfloat cost_bell(const InferArguments *a, ptrdiff_t at)
+{
+    float sigma = a->model.sigma_cost;
+    return exp_minus(square(2.0F * load_share(a->costs + at)) * (0.5F / (sigma * sigma)));
 }
 
 KERNEL vfloat pass_message(vfloat odds, float stay)
@@ -41,20 +48,20 @@ KERNEL void infer_visibility(const InferArguments *a, int x, int row)
         top = row % stretches * CHAIN_ROWS;
     int bottom = clamp_index(top + CHAIN_ROWS - 1, a->grid.height);
     ptrdiff_t column = grid_layer(a->grid, row / stretches) + x;
+    float peak = peak_likelihood(&a->model), stay = 1 - a->model.change;
     vfloat below[CHAIN_ROWS], message = splat(1);
     for (int y = clamp_index(bottom + CHAIN_RUN_IN, a->grid.height); y >= top; y--) {
         if (y <= bottom)
             below[y - top] = message;
-        message = pass_message(
-            message * cost_likelihood(&a->model, a->costs + column + grid_at(a->grid, 0, y)),
-            1 - a->model.change);
+        message =
+            pass_message(message * peak * cost_bell(a, column + grid_at(a->grid, 0, y)), stay);
     }
     message = splat(1);
     for (int y = clamp_index(top - CHAIN_RUN_IN, a->grid.height); y <= bottom; y++) {
         ptrdiff_t at = column + grid_at(a->grid, 0, y);
-        vfloat odds = message * cost_likelihood(&a->model, a->costs + at);
+        vfloat odds = message * peak * cost_bell(a, at);
         if (y >= top)
             update_visibility(a->visibility + at, odds * below[y - top], a->persistence);
-        message = pass_message(odds, 1 - a->model.change);
+        message = pass_message(odds, stay);
     }
 }

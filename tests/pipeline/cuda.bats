@@ -1,0 +1,55 @@
+# The CUDA back end: its host code and kernels on tests/gpu/stand-in, and the real build with no GPU.
+# shellcheck disable=SC2154 # bats sets $stderr
+load mvs
+
+on_stand_in() {
+    stand-in-mvs-patchmatch "$@" "$SHARED/select.mvs" | stand-in-mvs-geomrefine "$@" |
+        stand-in-mvs-filter "$@"
+}
+
+setup_file() {
+    share_stages --views 3 --size 203x61
+    on_stand_in --device cuda --threads 3 >"$SHARED/gpu.mvs"
+}
+
+@test "the GPU's depths are the CPU's" {
+    py '
+        for ours, theirs in zip(views(S + "gpu.mvs"), views(S + "filter.mvs"), strict=True):
+            gpu, cpu = raster(ours, "depth"), raster(theirs, "depth")
+            same = abs(gpu - cpu) <= 0.005 * cpu
+            print((cpu > 0).mean(), same.mean())
+            assert (cpu > 0).mean() > 0.4 and same.mean() > 0.9'
+    holds "($(score depth fine "$SHARED/scene" "$SHARED/gpu.mvs") - \
+        $(score depth fine "$SHARED/scene" "$SHARED/filter.mvs")) ^ 2 < 0.01 ^ 2"
+}
+
+@test "the order of the GPU's threads, the junk in its memory and the host's threads change no byte" {
+    STAND_IN_SEED=1 on_stand_in --device cuda:1 --threads 1 | cmp - "$SHARED/gpu.mvs"
+}
+
+@test "--device auto takes a GPU, and says so" {
+    run -0 stand-in-mvs-filter "$SHARED/geomrefine.mvs" -o out.mvs
+    [[ $output == 'mvs-filter: using GPU 0' ]]
+}
+
+@test "a GPU that gets a known scene wrong is refused" {
+    export STAND_IN_NOISY=0
+    refuses 'GPU 0 is refused.*known scene' stand-in-mvs-filter --device cuda "$SHARED/geomrefine.mvs" -o out.mvs
+    run -0 stand-in-mvs-filter "$SHARED/geomrefine.mvs" -o out.mvs
+    [[ $output == *'using the CPU'*'GPU 0 is refused'* ]]
+    cmp out.mvs "$SHARED/filter.mvs"
+}
+
+@test "a missing GPU, a full one and a failed launch are errors that leave no file" {
+    solve=(stand-in-mvs-patchmatch "$SHARED/select.mvs" -o out.mvs --device)
+    refuses 'there is no GPU 2' "${solve[@]}" cuda:2
+    STAND_IN_MEMORY=350000 refuses '\.jpg.*out of memory; lower' "${solve[@]}" cuda
+    STAND_IN_LAUNCHES=150 refuses '\.jpg.*GPU 0: unspecified launch failure' "${solve[@]}" cuda
+    [[ ! -e out.mvs ]]
+}
+
+@test "with no GPU in sight, auto takes the CPU and cuda gives the reason" {
+    run -0 mvs-filter "$SHARED/geomrefine.mvs" -o out.mvs
+    [[ $output == 'mvs-filter: using the CPU ('*'): '?* ]]
+    refuses '--device cuda: .*(no NVIDIA driver|no CUDA)' mvs-filter --device cuda "$SHARED/geomrefine.mvs"
+}
