@@ -45,8 +45,10 @@ static void *make_sheet(void *context, int view)
     if (sheet_read(sheet, &fusion->scene->views[view]) &&
         (pread(fusion->claims_file, sheet->claimed.data, raster_bytes(&sheet->claimed),
                fusion->claims_at[view]) >= 0 ||
-         fail_errno("cannot read a temporary file")))
+         fail_errno("cannot read a temporary file"))) {
+        sheet_apply_claims(sheet);
         return sheet;
+    }
     destroy_sheet(context, sheet);
     return NULL;
 }
