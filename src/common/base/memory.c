@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -36,6 +37,11 @@ void *allocate_pixels(size_t count, size_t size)
     if (bytes >= HUGE_PAGE)
         madvise(memory, bytes, MADV_HUGEPAGE);
     return memory;
+}
+
+void return_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE / 2);
 }
 
 void *reallocate(void *memory, size_t count, size_t size)

@@ -18,6 +18,10 @@ void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns
 void *grow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
 PRINTF_LIKE char *format_text(const char *format, ...) __attribute__((returns_nonnull));
 
+/* From now on large blocks go back to the system when they are freed. That costs page faults, but
+ * blocks of many sizes no longer leave holes. */
+void return_freed_memory(void);
+
 /* Returns what a library allocated, unless that is NULL. */
 void *allocated(void *memory) __attribute__((returns_nonnull));
 void on_out_of_memory(void (*handler)(void));

@@ -1,6 +1,7 @@
 #include "mvs/engine/device.h"
 
 #include "base/linear.h"
+#include "base/memory.h"
 #include "base/progress.h"
 #include "mvs/engine/selftest.h"
 
@@ -29,6 +30,7 @@ bool device_open(const CommonOptions *options, Backend *backend)
         return fail_in("--device cuda");
     snprintf(why_no_gpu, sizeof why_no_gpu, "%s", error_message());
     *backend = cpu_backend();
+    return_freed_memory();
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "mvs/engine/settings.h"
 
 #include "base/linear.h"
+#include "mvs/engine/arguments.h"
 
 #include <limits.h>
 
@@ -33,16 +34,29 @@ static const Step spread[] = {
     {STEP_END},
 };
 
+static const Step settle[] = {
+    {STEP_SURVEY, DOWN, AROUND | TRY_RANDOM_DEPTH | TRY_NEAR_NORMAL, 4, 6, 2},
+    {STEP_SWEEP, RIGHT, CLOSE | TRY_DISTANT | TRY_RANDOM_PLANE | TRY_NEAR_DEPTH, 4, 7, 2},
+    {STEP_SURVEY, LEFT, AROUND | TRY_NEAR_NORMAL, 4, 4, 2},
+    {STEP_SWEEP, UP, AROUND | TRY_NEAR_DEPTH, 4, 6, 2},
+    {STEP_SMOOTH, .reach = 10},
+    {STEP_SMOOTH, .reach = 4},
+    {STEP_END},
+};
+
 static const Step sharpen[] = {
-    {STEP_SWEEP, DOWN, AROUND, 3, 4, 2}, {STEP_SMOOTH, .reach = 4},
-    {STEP_SWEEP, UP, CLOSE, 3, 3, 1},    {STEP_SMOOTH, .reach = 8},
-    {STEP_SMOOTH, .reach = 1},           {STEP_END},
+    {STEP_SWEEP, DOWN, TRY_PREVIOUS | TRY_MIDWAY, 3, 4, 2},
+    {STEP_SMOOTH, .reach = 4},
+    {STEP_SWEEP, UP, CLOSE, 3, 3, 1},
+    {STEP_SMOOTH, .reach = 8},
+    {STEP_SMOOTH, .reach = 1},
+    {STEP_END},
 };
 
 static const Step refine[] = {
-    {STEP_SURVEY, DOWN, AROUND | TRY_DISTANT | TRY_SOURCE, 3, 3, 2},
+    {STEP_SURVEY, DOWN, TRY_PREVIOUS | TRY_MIDWAY | TRY_DISTANT | TRY_SOURCE, 3, 3, 2},
     {STEP_SMOOTH, .reach = 8},
-    {STEP_SWEEP, UP, CLOSE | TRY_SOURCE, 3, 3, 2},
+    {STEP_SWEEP, UP, TRY_PREVIOUS | TRY_SOURCE, 3, 3, 2},
     {STEP_SMOOTH, .reach = 3},
     {STEP_END},
 };
@@ -79,7 +93,7 @@ static const Model photometric_model = {
                .roughness_weight = 0.018F,
                .max_roughness = 1.4F,
                .sigma_neighbour = 23.0F,
-               .hope = 0.38F},
+               .hope = 0.62F},
     .search = {.settled_energy = 0.077F, .same_plane = 0.31F, .depth_share = 0.1F},
     .newton = {.gain = 1.2F,
                .damping = 0.027F,
@@ -129,12 +143,13 @@ static Settings default_settings(bool refining)
                                  .max_parallax = 2,
                                  .max_coarseness = 2,
                                  .min_members = 1},
-                      .max_sources = 8,
+                      .sources = 8,
+                      .max_sources = KERNEL_SOURCES,
                       .coarsest_side = 200,
                       .segment = 24,
                       .coarsest = refining ? (Schedule){refine, 1} : (Schedule){search, 3},
                       .middle = {spread, 1},
-                      .second = {spread, 1},
+                      .second = {settle, 1},
                       .finest = {sharpen, 1}};
 }
 
@@ -169,7 +184,8 @@ static Settings paper_settings(bool refining)
 {
     return (Settings){.model = paper_model,
                       .fusion = {0.01, 2, cos(RADIANS(10)), INFINITY, 3},
-                      .max_sources = 20,
+                      .sources = 20,
+                      .max_sources = KERNEL_SOURCES,
                       .coarsest_side = INT_MAX,
                       .segment = 256,
                       .earlier_sweeps = 12,

@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
     Model model;
     FusionRules fusion;
-    int max_sources;
+    int sources;        /* that mvs-select chooses unless it is told otherwise */
+    int max_sources;    /* that the engine uses */
     int coarsest_side;  /* the pyramid starts where the longer side is at most this */
     int zoom_levels;    /* that a pyramid has beyond those, for views with shorter lenses */
     int segment;        /* the rows that a sweep propagates along at a stretch */

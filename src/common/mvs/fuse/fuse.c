@@ -136,6 +136,8 @@ static bool take_turns(Fusion *fusion, const Turn *turns, int count)
 {
     const Scene *scene = fusion->scene;
     fusion->batch = CLAMP(omp_get_max_threads() - 1, 1, MAX_NEIGHBOURS);
+    if (fusion->batch == 1)
+        return_freed_memory(); /* with more cores, its page faults would hold them up */
     fusion->sheets = cache_new(
         (CachePolicy){scene->count, fusion->batch - 1, fusion, make_sheet, destroy_sheet});
     fusion->claims_at = allocate(scene->count, sizeof *fusion->claims_at);

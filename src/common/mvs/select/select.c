@@ -3,6 +3,7 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "base/progress.h"
+#include "mvs/engine/settings.h"
 #include "mvs/select/corners.h"
 #include "mvs/select/match.h"
 #include "mvs/select/rank.h"
@@ -110,14 +111,12 @@ static void rank_pointless_view(const Work *work, int index)
 
 static bool choose(Work *work, Preset preset)
 {
-    static const int preset_sources[] = {
-        [PRESET_FAST] = 5, [PRESET_DEFAULT] = 8, [PRESET_BEST] = 12, [PRESET_PAPER] = 20};
     Jobs jobs = {work->list.count, omp_get_max_threads(), 1, work, rank_view, NULL};
     if (preset == PRESET_INHERIT)
         preset = work->scene->views[work->list.views[0]].preset;
-    work->ranking =
-        (Ranking){work->scene, work->centres,
-                  work->options->sources ? work->options->sources : preset_sources[preset]};
+    work->ranking = (Ranking){work->scene, work->centres,
+                              work->options->sources ? work->options->sources
+                                                     : settings_for(preset, 0, false).sources};
     work->scratch = allocate((size_t)jobs.workers * work->scene->count, sizeof *work->scratch);
     work->pointless = allocate(work->scene->count, sizeof *work->pointless);
     bool ok = jobs_run(&jobs);
