@@ -21,15 +21,19 @@ PACKAGES := gcc libc6-dev pkg-config libmsgpack-dev libtiff-dev libjpeg-dev libp
 LIBRARIES := $(shell pkg-config --exists msgpack-c 2>/dev/null && echo msgpack-c || echo msgpack) \
 	libtiff-4 libjpeg libpng jansson libxxhash
 
+IS_CLANG := $(findstring clang,$(shell $(CC) --version 2>/dev/null))
 WARNINGS := -Wall -Wextra -Wshadow
+# clang objects to tables whose rows leave their last members 0, and to loops that it left scalar.
+CLANG_WARNINGS := -Wno-missing-field-initializers -Wno-pass-failed
 INCLUDES = -Isrc/common -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DSTEREOPIPE_VERSION='"$(VERSION)"' \
 	$(LIBRARY_CFLAGS)
 LIBRARY_CFLAGS := $(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
 LIBRARY_LIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null)
-COMPILE = $(CC) -std=c11 -fopenmp -fno-math-errno $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+COMPILE = $(CC) -std=c11 -fopenmp -fno-math-errno $(WARNINGS) $(if $(IS_CLANG),$(CLANG_WARNINGS)) \
+	$(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 # gcc's OpenMP is linked statically so that base/tool.c can set its wait policy before it starts.
-OPENMP_LIBS := $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),-fopenmp,-l:libgomp.a)
+OPENMP_LIBS := $(if $(IS_CLANG),-fopenmp,-l:libgomp.a)
 # LINK ends a recipe whose prerequisites are objects and the library. A target adds to TOOL_LIBS.
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $(filter %.o,$^) $(filter %.a,$^) \
 	$(TOOL_LIBS) $(LIBRARY_LIBS) $(OPENMP_LIBS) -pthread -lm $(LDLIBS)
@@ -67,7 +71,7 @@ $(BUILD)/%.o: %.c
 define lane_rule
 $$(BUILD)/%.$(1).o: %.lanes.c
 	@mkdir -p $$(@D)
-	$$(COMPILE) -ffp-contract=fast -DLANE_ISA=$(1) $$(ISA_FLAGS_$(1)) -c -o $$@ $$<
+	$$(COMPILE) $$(LANE_CFLAGS) -ffp-contract=fast -DLANE_ISA=$(1) $$(ISA_FLAGS_$(1)) -c -o $$@ $$<
 endef
 $(foreach isa,$(ISAS),$(eval $(call lane_rule,$(isa))))
 

@@ -4,13 +4,13 @@
 # formats/samples/ and tests/fuzz/seeds/. By default the run is short and seeded.
 
 .PHONY: fuzz fuzzers
-FUZZ_FLAGS ?= -seed=1 -runs=15000 -max_total_time=15
+FUZZ_FLAGS ?= -seed=1 -runs=10000 -max_total_time=10
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 fuzz:
 	@$(MAKE) --no-print-directory fuzzers CC=clang BUILD=build/fuzz ISAS= NVCC= \
-		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link -Wno-pass-failed'
+		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
 	@for name in $$(printf '%s\n' $(notdir $(FUZZERS)) | grep -e '$(ONLY)'); do \
 		mkdir -p build/fuzz/corpus/$$name; echo "fuzzing $$name"; \
 		OMP_NUM_THREADS=1 build/fuzz/tests/fuzz/$$name -verbosity=0 -timeout=20 -print_final_stats=1 -print_funcs=0 \

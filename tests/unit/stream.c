@@ -116,7 +116,7 @@ TEST(damage_to_any_byte_is_refused_or_harmless)
 {
     MappedFile file = two_views();
     uint64_t whole = digest(file.bytes, file.size);
-    uint8_t *bytes = memcpy(allocate(file.size, 1), file.bytes, file.size);
+    uint8_t *bytes = memcpy(allocate(file.size, 1), allocated((void *)file.bytes), file.size);
     for (size_t at = 0; at < file.size; bytes[at] = file.bytes[at], at++) {
         bytes[at] ^= 1 << at % 8;
         uint64_t damaged = digest(bytes, file.size);
