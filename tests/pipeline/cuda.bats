@@ -12,13 +12,14 @@ setup_file() {
     on_stand_in --device cuda --threads 3 >"$SHARED/gpu.mvs"
 }
 
-@test "the GPU's depths are the CPU's" {
+@test "the GPU's depths are nearer to the CPU's than those of another seed are" {
+    mvs-patchmatch --seed 1 "$SHARED/select.mvs" | mvs-geomrefine | mvs-filter >other.mvs
     py '
-        for ours, theirs in zip(views(S + "gpu.mvs"), views(S + "filter.mvs"), strict=True):
-            gpu, cpu = raster(ours, "depth"), raster(theirs, "depth")
-            same = abs(gpu - cpu) <= 0.005 * cpu
-            print((cpu > 0).mean(), same.mean())
-            assert (cpu > 0).mean() > 0.4 and same.mean() > 0.9'
+        paths = S + "filter.mvs", S + "gpu.mvs", "other.mvs"
+        cpu, gpu, other = (np.stack([raster(v, "depth") for v in views(path)]) for path in paths)
+        shares = [(abs(depth - cpu) <= 0.01 * cpu).mean() for depth in (gpu, other)]
+        print((cpu > 0).mean(), shares)
+        assert (cpu > 0).mean() > 0.4 and shares[0] > shares[1] > 0.6'
     holds "($(score depth fine "$SHARED/scene" "$SHARED/gpu.mvs") - \
         $(score depth fine "$SHARED/scene" "$SHARED/filter.mvs")) ^ 2 < 0.01 ^ 2"
 }

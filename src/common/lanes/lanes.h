@@ -107,6 +107,8 @@ KERNEL vfloat next_uniform(vuint *state)
  * 0 in the others. */
 KERNEL vfloat load_spaced(const float *from, size_t stride, int count)
 {
+    if (count >= LANES)
+        return stride == 1 ? load(from) : gather(from, lane_index() * (int)stride);
     float values[LANES];
     for (int i = 0; i < LANES; i++)
         values[i] = i < count ? from[i * stride] : 0;
@@ -115,6 +117,10 @@ KERNEL vfloat load_spaced(const float *from, size_t stride, int count)
 
 KERNEL vint load_bytes_spaced(const uint8_t *from, size_t stride, int count)
 {
+    if (stride == 1 && count >= LANES)
+        return load_bytes(from);
+    if (LANES > 4 && count >= LANES + 3) /* a gather reads three bytes too many */
+        return gather_bytes(from, lane_index() * (int)stride) & 255;
     int32_t values[LANES];
     for (int i = 0; i < LANES; i++)
         values[i] = i < count ? from[i * stride] : 0;
@@ -131,6 +137,10 @@ KERNEL void store_first(float *to, vfloat value, int count)
 
 KERNEL void store_bytes_spaced(uint8_t *to, size_t stride, vint value, int count)
 {
+    if (stride == 1 && count >= LANES) {
+        store_bytes(to, value);
+        return;
+    }
     int32_t values[LANES];
     store_int(values, value);
     for (int i = 0; i < LANES && i < count; i++)

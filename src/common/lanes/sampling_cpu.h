@@ -107,5 +107,5 @@ KERNEL void sample_window(const Texture *texture, const SampleGrid *grid, int si
 KERNEL vint sample_pixels(const Texture *texture, int x, int y)
 {
     const uint8_t *row = texture->texels + 2 * ((ptrdiff_t)y * texture->pitch + x);
-    return signed_byte(load_bytes_spaced(row, 2, LANES), 0);
+    return signed_byte(load_pairs((const int16_t *)row), 0);
 }

@@ -61,6 +61,21 @@ static const Step refine[] = {
     {STEP_END},
 };
 
+static const Step fast_settle[] = {
+    {STEP_SWEEP, DOWN, TRY_PREVIOUS | TRY_MIDWAY, 2, 4, 2},
+    {STEP_SMOOTH, .reach = 6},
+    {STEP_SMOOTH, .reach = 2},
+    {STEP_END},
+};
+
+static const Step fast_refine[] = {
+    {STEP_SWEEP, DOWN, 0, 2, 0, 2},
+    {STEP_SMOOTH, .reach = 3},
+    {STEP_END},
+};
+
+static const Step nothing[] = {{STEP_END}};
+
 static const Step paper_round[] = {
     {STEP_SURVEY, DOWN, 0, 0, 0, 1},
     {STEP_SWEEP, DOWN, PAPER, 0, 0, 1},
@@ -153,6 +168,17 @@ static Settings default_settings(bool refining)
                       .finest = {sharpen, 1}};
 }
 
+static Settings fast_settings(bool refining)
+{
+    Settings settings = default_settings(refining);
+    settings.sources = settings.max_sources = 4;
+    settings.coarsest = refining ? (Schedule){fast_refine, 1} : (Schedule){search, 2};
+    settings.middle = (Schedule){settle, 1};
+    settings.second = (Schedule){fast_settle, 1};
+    settings.finest = (Schedule){nothing, 1};
+    return settings;
+}
+
 static const Model paper_model = {
     .slanted = true,
     .window = {.side = WIDE_WINDOW, .sigma_colour = 0.2F * 255, .sigma_space = 5, .noise = 1e-3F},
@@ -204,8 +230,9 @@ static void leave_out(Model *model, unsigned without)
 
 Settings settings_for(Preset preset, unsigned without, bool refining)
 {
-    Settings settings =
-        preset == PRESET_PAPER ? paper_settings(refining) : default_settings(refining);
+    Settings settings = preset == PRESET_PAPER  ? paper_settings(refining)
+                        : preset == PRESET_FAST ? fast_settings(refining)
+                                                : default_settings(refining);
     leave_out(&settings.model, without);
     if (refining)
         settings.coarsest_side = INT_MAX;

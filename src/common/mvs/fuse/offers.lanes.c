@@ -136,8 +136,7 @@ static int find_offers(const Meeting *meeting, int left, int y, Offer *restrict 
     int count = 0;
     for (int x = left; x < MIN(left + OFFER_SPAN, depths->width); x += LANES) {
         const float *first = depths->f32 + (size_t)y * depths->width + x;
-        vfloat depth =
-            x + LANES <= depths->width ? load(first) : load_spaced(first, 1, depths->width - x);
+        vfloat depth = load_spaced(first, 1, depths->width - x);
         if (!any(depth > 0.0F))
             continue;
         Visitors visitors = visitors_at(meeting, x, y, depth);
