@@ -83,10 +83,10 @@ static bool read_points(Colmap *colmap, Text *text)
 }
 
 static bool read_file(Colmap *colmap, const char *folder, const char *name,
-                      bool (*read)(Colmap *, Text *))
+                      bool (*parse)(Colmap *, Text *))
 {
     Text text;
-    bool ok = text_open(&text, folder, name) && read(colmap, &text);
+    bool ok = text_open(&text, folder, name) && parse(colmap, &text);
     return text_close(&text, ok);
 }
 
