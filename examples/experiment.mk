@@ -22,9 +22,9 @@ MAKEFLAGS += --no-builtin-rules
 table: $(VARIANTS:%=$(OUT)/%/score.json)
 	@echo '| Without | Depth, fine | Depth, coarse | F1, fine | F1, coarse |'
 	@echo '|---|---|---|---|---|'
-	@$(foreach variant,$(VARIANTS),sed -E \
-		's/.*"depth": .(.*), (.*)., "points".*"f1": .(.*), (.*).}/| $(variant:full=nothing) | \1 | \2 | \3 | \4 |/' \
-		$(OUT)/$(variant)/score.json;)
+	@$(foreach variant,$(VARIANTS),LC_ALL=C printf '| %s | %.3f | %.3f | %.3f | %.3f |\n' \
+		$(variant:full=nothing) $$(sed -E 's/.*"depth": .(.*), (.*)., "points".*"f1": .(.*), (.*).}/\1 \2 \3 \4/' \
+		$(OUT)/$(variant)/score.json);)
 
 clouds: $(VARIANTS:%=$(OUT)/%/cloud.ply)
 
