@@ -73,8 +73,8 @@ TEST(the_tree_grades_as_a_full_search_does)
     for (int i = 0; i < COUNT; i++) {
         double least = INFINITY;
         for (int j = 0; j < COUNT; j++)
-            least = fmin(least, vec_length(vec_subtract(point_position(queries[i]),
-                                                        point_position(targets[j]))));
+            least = MIN(least, vec_length(vec_subtract(point_position(queries[i]),
+                                                       point_position(targets[j]))));
         assert_int_equal(grades[i], (least >= tolerance[FINE]) + (least >= tolerance[COARSE]));
         tally[grades[i]]++;
     }
