@@ -48,20 +48,19 @@ $(OUT)/LEARN.options: export OPTIONS = $(LEARN) $(FOLDS) $(NOTE)
 $(OUT)/POOL.options $(OUT)/LEARN.options: always
 	@mkdir -p $(@D); cmp -s $@ - <<<"$$OPTIONS" || cat >$@ <<<"$$OPTIONS"
 
-$(call pools,no-depth): EYES = --no-depth
 $(call pools,stereo) $(call pools,no-depth): $$(call video_of,$(CLIPS)/$$(basename $$(@F))) \
 		$(OUT)/POOL.options
 	@mkdir -p $(@D)
-	vseg-pool $(POOL) $(EYES) -o $@ $(filter-out %.options,$^)
+	vseg-pool $(POOL) $(if $(filter %/no-depth,$(@D)),--no-depth) -o $@ $(filter-out %.options,$^)
 
 TRUTH := $(wildcard $(CLIPS)/*/gt/*)
 $(OUT)/members.txt: $(call pools,stereo) $(TRUTH)
 	@vseg-eval --members $(call pairs,stereo) >$@.new && mv $@.new $@
 
-$(OUT)/both.txt: MORE = --oracle
 $(OUT)/both.txt $(OUT)/alpha.txt $(OUT)/beta.txt: $(OUT)/%.txt: $(call pools,stereo) $(TRUTH) \
 		$(OUT)/LEARN.options
-	@vseg-learn --folds $(FOLDS) --adapt $* $(MORE) $(LEARN) $(call pairs,stereo) >$@.new && mv $@.new $@
+	@vseg-learn --folds $(FOLDS) --adapt $* $(if $(filter both,$*),--oracle) $(LEARN) \
+		$(call pairs,stereo) >$@.new && mv $@.new $@
 
 $(OUT)/no-depth.txt: $(call pools,no-depth) $(TRUTH) $(OUT)/LEARN.options
 	@vseg-learn --folds $(FOLDS) $(LEARN) $(call pairs,no-depth) >$@.new && mv $@.new $@

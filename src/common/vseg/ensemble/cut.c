@@ -5,7 +5,7 @@
  *     sum_k alpha_k (1 - likeness_k) / sum_k alpha_k,
  *
  * where likeness_k is 1 within one of member k's segments, that of the beta edge between two, and 0
- * at the rim of what the member labels. A member that labels neither side has no vote. Merging
+ * at the rim of what the member labels in a frame. A member that labels neither side has no vote. Merging
  * stops at boundaries whose mean strength is STRONG, which sets the number of segments. */
 #include "vseg/ensemble/cut.h"
 
@@ -34,20 +34,23 @@ Spectrum cut_spectrum(const Graph *graph, const Link *links, CutRule rule)
     return spectrum_new(graph->nodes, links, graph->edge_count, vectors_for(rule), TOLERANCE);
 }
 
-static float boundary_strength(const Graph *graph, const Weights *weights, const Link *contact)
+/* Its weight is the voters' and its sum their votes, each times the contact. */
+static Link vote_on(const Graph *graph, const Weights *weights, Link contact)
 {
-    const int *a = graph_segments(graph, contact->a), *b = graph_segments(graph, contact->b);
-    double votes = 0, voters = 1e-30;
+    const int *a = graph_segments(graph, contact.a), *b = graph_segments(graph, contact.b);
+    float in_frames = contact.sum, all = in_frames + CONTACT_IN_TIME * (contact.weight - in_frames);
+    Link vote = {.weight = 1e-9F * all};
     for (int k = 0; k < graph->members; k++) {
-        float likeness = a[k] == b[k];
-        if (a[k] != b[k] && a[k] >= 0 && b[k] >= 0) {
-            int edge = graph->alpha_count + links_find(&graph->neighbours, a[k], b[k]);
-            likeness = edge_likeness(&graph->edges[edge], weights);
+        float likeness = a[k] == b[k], length = a[k] >= 0 || b[k] >= 0 ? in_frames : 0;
+        if (a[k] >= 0 && b[k] >= 0) {
+            length = all;
+            if (a[k] != b[k])
+                likeness = edge_likeness(graph_beta_edge(graph, a[k], b[k]), weights);
         }
-        votes += weights->alpha[k] * (1 - likeness);
-        voters += a[k] >= 0 || b[k] >= 0 ? weights->alpha[k] : 0;
+        vote.weight += (float)weights->alpha[k] * length;
+        vote.sum += (float)weights->alpha[k] * length * (1 - likeness);
     }
-    return (float)(votes / voters);
+    return vote;
 }
 
 static int *connected_parts(const Graph *graph, const int *clusters, int *count)
@@ -71,10 +74,10 @@ static int merge_clusters(const Graph *graph, const Weights *weights, int *clust
     for (int g = 0; g < graph->groups; g++)
         sizes[parts[g]] += graph->sizes[g];
     for (const Link *link = first; link < first + graph->contacts.count; link++) {
-        float contact = link->sum + CONTACT_IN_TIME * (link->weight - link->sum);
-        if (parts[link->a] != parts[link->b])
-            links_add(&boundaries, parts[link->a], parts[link->b], contact,
-                      contact * boundary_strength(graph, weights, link));
+        if (parts[link->a] == parts[link->b])
+            continue;
+        Link vote = vote_on(graph, weights, *link);
+        links_add(&boundaries, parts[link->a], parts[link->b], vote.weight, vote.sum);
     }
     int *merged = merge_regions(&boundaries, sizes, &count, rule);
     for (int g = 0; g < graph->groups; g++)

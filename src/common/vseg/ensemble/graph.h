@@ -33,6 +33,12 @@ float edge_likeness(const Edge *edge, const Weights *weights);
 /* A link for each edge, with its weight. */
 Link *graph_weigh(const Graph *graph, const Weights *weights);
 
+/* Between two segments of one member that touch. */
+static inline const Edge *graph_beta_edge(const Graph *graph, int a, int b)
+{
+    return &graph->edges[graph->alpha_count + links_find(&graph->neighbours, a, b)];
+}
+
 static inline int *graph_segments(const Graph *graph, int group)
 {
     return graph->segment_of + (size_t)group * graph->members;

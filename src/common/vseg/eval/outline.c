@@ -1,6 +1,7 @@
 /* A pixel is on a boundary if the block of 2x2 that starts at it holds two labels. Boundaries are
  * thinned by Guo and Hall's rule (1989). Pairing is a maximum bipartite matching: a greedy start
- * by distance, then a breadth-first search for an augmenting path from each pixel left single. */
+ * by distance, then a breadth-first search for an augmenting path from each pixel left single.
+ * Trading mates then shortens the pairs. */
 #include "vseg/eval/outline.h"
 
 #include "base/linear.h"
@@ -180,7 +181,38 @@ static void augment(Pairing *pairing, int start)
         pairing->visits[pairing->mate_of_wanted[pairing->queue[head]]] = -1;
 }
 
-int pair_outlines(const Outline *wanted, const Outline *found, double radius, bool *marks)
+/* Pairs wanted pixel i with found pixel j, and their former mates with each other, if that is
+ * shorter in all. One of the two may have been single. */
+static bool trade_mates(const Pairing *pairing, const Outline *wanted, const Outline *found,
+                        double radius, int i, int j)
+{
+    int own = pairing->mate_of_wanted[i], rival = pairing->mate_of_found[j];
+    const Pixel *a = wanted->pixels, *b = found->pixels;
+    double left = own >= 0 && rival >= 0 ? sqrt(squared_gap(a[rival], b[own])) : 0;
+    double before = (own >= 0 ? sqrt(squared_gap(a[i], b[own])) : 0) +
+                    (rival >= 0 ? sqrt(squared_gap(a[rival], b[j])) : 0);
+    if (left > radius || sqrt(squared_gap(a[i], b[j])) + left > before - 1e-9)
+        return false;
+    if (own >= 0)
+        pairing->mate_of_found[own] = rival;
+    if (rival >= 0)
+        pairing->mate_of_wanted[rival] = own;
+    pairing->mate_of_wanted[i] = j;
+    pairing->mate_of_found[j] = i;
+    return true;
+}
+
+static bool shorten_pairs(const Pairing *pairing, const Outline *wanted, const Outline *found,
+                          double radius)
+{
+    bool traded = false;
+    for (int i = 0; i < wanted->count; i++)
+        for (int k = pairing->starts[i]; k < pairing->starts[i + 1]; k++)
+            traded |= trade_mates(pairing, wanted, found, radius, i, pairing->candidates[k]);
+    return traded;
+}
+
+int pair_outlines(const Outline *wanted, const Outline *found, double radius, bool shortest, bool *marks)
 {
     size_t each = MAX(wanted->count, found->count) + 1;
     int *memory = allocate(6 * each, sizeof *memory), pairs = 0;
@@ -193,6 +225,8 @@ int pair_outlines(const Outline *wanted, const Outline *found, double radius, bo
     for (int i = 0; i < wanted->count; i++)
         if (pairing.mate_of_wanted[i] < 0)
             augment(&pairing, i);
+    while (shortest && shorten_pairs(&pairing, wanted, found, radius))
+        continue;
     for (int j = 0; j < found->count; j++) {
         marks[j] = pairing.mate_of_found[j] >= 0;
         pairs += marks[j];

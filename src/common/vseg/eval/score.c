@@ -49,7 +49,7 @@ void annotation_free(Annotation *annotation)
 enum { JUDGED = 1, PAIRED = 2 };
 
 static void add_pairs(Counts *counts, const Outline *outline, const Annotation *annotation,
-                      uint8_t *states)
+bool shortest, uint8_t *states)
 {
     const Raster *truth = &annotation->labels;
     int *indices = allocate(outline->count, sizeof *indices);
@@ -57,7 +57,7 @@ static void add_pairs(Counts *counts, const Outline *outline, const Annotation *
     Outline clear = clear_of_void(outline, truth, indices);
     counts->wanted += annotation->outline.count;
     counts->recalled += pair_outlines(&annotation->outline, &clear,
-                                      RADIUS_SHARE * hypot(truth->width, truth->height), paired);
+                                      RADIUS_SHARE * hypot(truth->width, truth->height), shortest, paired);
     for (int i = 0; i < clear.count; i++)
         states[indices[i]] |= paired[i] ? JUDGED | PAIRED : JUDGED;
     free(clear.pixels);
@@ -86,10 +86,13 @@ void tally_add(Tally *tally, const Raster *labels, const Annotation annotations[
 {
     Outline outline = outline_of(labels);
     uint8_t *states = allocate(outline.count, sizeof *states);
+    int annotators = 0; /* with one, it does not matter which pixels are paired */
+    for (int a = 0; a < MAX_ANNOTATORS; a++)
+        annotators += annotations[a].labels.data != NULL;
     for (int a = 0; a < MAX_ANNOTATORS; a++) {
         if (!annotations[a].labels.data)
             continue;
-        add_pairs(&tally->boundary, &outline, &annotations[a], states);
+        add_pairs(&tally->boundary, &outline, &annotations[a], annotators > 1, states);
         add_overlaps(&tally->overlaps[a], &tally->voxels[a], labels, &annotations[a].labels);
     }
     for (int i = 0; i < outline.count; i++) {

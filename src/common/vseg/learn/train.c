@@ -11,6 +11,7 @@
 
 #include <omp.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { ORACLE_SAMPLES = 4 }; /* for each round */
 #define FIRST_SPREAD T(spread0, 1.0)
@@ -80,25 +81,42 @@ static Loop loop_new(const LabelledClip *const *clips, int count, const Training
     return loop;
 }
 
+static void fit_regressor(Loop *loop)
+{
+    regressor_fit(&loop->regressor, loop->features, loop->latent, loop->importances, loop->count);
+}
+
+/* The last fit is to the mean of the later rounds' latent weights, which holds less noise. */
+static void run_phase(Loop *loop, SearchRules rules, void (*fit)(Loop *), Progress *progress)
+{
+    int rounds = loop->training->rounds, averaged = (rounds + 1) / 2;
+    Parameters *means = allocate(loop->count, sizeof *means);
+    loop->rules = rules;
+    for (int left = rounds; left > 0; left--, loop->round++) {
+        jobs_run(&(Jobs){loop->count, omp_get_max_threads(), 1, loop, improve_example, NULL});
+        for (int n = 0; left <= averaged && n < loop->count; n++)
+            for (int p = 0; p < MAX_PARAMETERS; p++)
+                means[n].value[p] += loop->latent[n].value[p] / averaged;
+        if (T(showlearn, 0)) { double m = 0; int k = 0; for (int n = 0; n < loop->count; n++) for (int s = MAX(0, loop->searches[n].count - 4); s < loop->searches[n].count; s++, k++) m += loop->searches[n].samples[s].score;
+            fprintf(stderr, "%.3f ", m / k); }
+        if (left == 1)
+            memcpy(loop->latent, means, loop->count * sizeof *means);
+        fit(loop);
+        progress_advance(progress);
+    }
+    if (T(showlearn, 0)) { for (int p = 0; p < 12; p++) fprintf(stderr, "[%.1f]", loop->regressor.fixed.value[p]); fprintf(stderr, "\n"); }
+    for (int n = 0; n < loop->count; n++)
+        loop->searches[n].count = 0;
+    free(means);
+}
+
 Regressor train_regressor(const LabelledClip *const *clips, int count, const Training *training,
                           Progress *progress)
 {
     Loop loop = loop_new(clips, count, training);
-    for (; loop.round < 2 * training->rounds; loop.round++) {
-        bool fixed = loop.round < training->rounds;
-        loop.rules = fixed ? (SearchRules){training->rules.metric, SEARCH_SAMPLES, ADAPT_BOTH}
-                           : training->rules;
-        jobs_run(&(Jobs){loop.count, omp_get_max_threads(), 1, &loop, improve_example, NULL});
-        if (T(showlearn, 0)) { double m = 0; int k = 0; for (int n = 0; n < loop.count; n++) for (int s = MAX(0, loop.searches[n].count - 8); s < loop.searches[n].count; s++, k++) m += loop.searches[n].samples[s].score;
-            fprintf(stderr, "%.3f ", m / k); if (loop.round == training->rounds) { for (int p = 0; p < 11; p++) fprintf(stderr, "[%.1f]", loop.regressor.fixed.value[p]); fprintf(stderr, "\n"); } }
-        if (fixed)
-            fit_constant(&loop);
-        else
-            regressor_fit(&loop.regressor, loop.features, loop.latent, loop.importances, loop.count);
-        for (int n = 0; fixed && n < loop.count; n++)
-            loop.searches[n].count = 0;
-        progress_advance(progress);
-    }
+    SearchRules for_constant = {training->rules.metric, SEARCH_SAMPLES, ADAPT_BOTH};
+    run_phase(&loop, for_constant, fit_constant, progress);
+    run_phase(&loop, training->rules, fit_regressor, progress);
     for (int n = 0; n < loop.count; n++)
         free(loop.searches[n].samples);
     free(loop.searches);

@@ -209,6 +209,17 @@ static bool read_batch(Pool *pool)
     return true;
 }
 
+/* Each picture goes out just ahead of the frame before it, whatever the size of a batch. */
+static bool hand_on(Pool *pool, int place)
+{
+    if (place < pool->count && !record_write(&pool->pictures[place], pool->output))
+        return false;
+    record_free(&pool->pictures[place]);
+    Frame *frame = pool->analyses[place].frame;
+    analysis_free(&pool->analyses[place]);
+    return !frame || window_add(&pool->window, frame);
+}
+
 /* An empty batch finishes the clip's last frame. */
 static bool process_batch(Pool *pool)
 {
@@ -218,16 +229,11 @@ static bool process_batch(Pool *pool)
               run_jobs(pool, 2 * pool->count, match_pair);
     for (int i = 0; ok && i < pool->count; i++) {
         follow_pair(&analyses[i], &analyses[i + 1]);
-        ok = record_write(&pool->pictures[i], pool->output);
-        record_free(&pool->pictures[i]);
         progress_advance(&pool->progress);
     }
     ok = ok && run_jobs(pool, settled, settle_frame);
-    for (int i = 0; ok && i < settled; i++) {
-        Frame *frame = analyses[i].frame;
-        analysis_free(&analyses[i]);
-        ok = !frame || window_add(&pool->window, frame);
-    }
+    for (int i = 0; ok && i < settled; i++)
+        ok = hand_on(pool, i);
     if (ok) {
         analyses[0] = analyses[settled];
         analyses[settled] = (Analysis){0};
