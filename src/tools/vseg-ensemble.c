@@ -15,6 +15,8 @@ static const Option options[] = {
      .text = &settings.alpha},
     {"beta", "WEIGHTS", "how sharply colour, depth and motion part segments; as --alpha",
      .text = &settings.beta},
+    {"threshold", "SHARE", "the vote that keeps a boundary: less gives more segments",
+     .real = &settings.threshold, .minimum = 0.001, .maximum = 1},
     {"segments", "N", "segments in each window (default: as many as it finds)",
      .integer = &settings.segments, .minimum = 1, .maximum = MAX_SEGMENTS},
     {0},

@@ -14,6 +14,8 @@ static const Option options[] = {
     {"json", NULL, "with --folds, print JSON instead of a table", .flag = &settings.json},
     {"search", NULL, "how each example's weights are improved (default samples)",
      .choice = &settings.training.rules.method, .choices = search_names},
+    {"span", NULL, "an example's labelled frames: a window's (the default), or two",
+     .choice = &settings.span, .choices = span_names},
     {"adapt", NULL, "which weights vary from clip to clip (default both)",
      .choice = &settings.training.rules.adapt, .choices = adapt_names},
     {"rounds", "N", "rounds of the EM loop (default 8)", .integer = &settings.training.rounds,

@@ -67,7 +67,7 @@ learn() {
     sed 's/"version": 1/"version": 2/' model.json >newer.json
     refuses 'newer.json.*format version 2' vseg-ensemble --model newer.json 0.vseg -o out
     sed 's/"fixed": \[/&1, /' model.json >long.json
-    refuses "'fixed' must be a list of 12" vseg-ensemble --model long.json 0.vseg -o out
+    refuses "'fixed' must be a list of 13" vseg-ensemble --model long.json 0.vseg -o out
     refuses 'model.json.*input' vseg-ensemble --model model.json "$SHARED/0.vseg" -o model.json
 }
 

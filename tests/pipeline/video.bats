@@ -72,11 +72,11 @@ setup_file() {
             assert (maps(folder + '/labels') == 1).all(), folder"
 }
 
-@test "--segments, --alpha, --beta and --fixed are obeyed" {
+@test "--segments, --alpha, --beta, --threshold and --fixed are obeyed" {
     for count in 1 2 7 40; do
         vseg-ensemble --segments $count "$SHARED/pool.vseg" | vseg-export -o $count
     done
-    vseg-ensemble --alpha 1 --beta motion=2.5 "$SHARED/pool.vseg" -o set.vseg
+    vseg-ensemble --alpha 1 --beta motion=2.5 --threshold 0.05 "$SHARED/pool.vseg" -o set.vseg
     vseg-ensemble --alpha 0,0,0,0,0,0,0,0,1 --beta 50 "$SHARED/pool.vseg" | vseg-export -o alone
     vseg-export --member subject "$SHARED/pool.vseg" -o subject
     vseg-ensemble --fixed "$SHARED/pool.vseg" -o fixed.vseg
@@ -86,10 +86,11 @@ setup_file() {
             assert len(np.unique(maps(str(count)))) == count, count
         frame = records('set.vseg', 'frame')[0]
         assert frame['alpha'] == [1] * 9 and frame['beta'][2] == 2.5
+        assert raster(frame, 'labels').max() > 5
         assert np.mean((maps('alone') > 1) == (maps('subject') > 1)) > 0.98
         model = json.load(open('$ROOT/src/common/vseg/learn/default-model.json'))
         fixed = records('fixed.vseg', 'frame')[0]['beta']
-        assert np.allclose(np.log(fixed), model['fixed'][9:])
+        assert np.allclose(np.log(fixed), model['fixed'][9:12])
         assert fixed != records(S + 'result.vseg', 'frame')[0]['beta']"
     run -2 vseg-ensemble --beta 1,2 "$SHARED/pool.vseg"
     run -2 vseg-ensemble --alpha tubes=-1 "$SHARED/pool.vseg"

@@ -140,6 +140,7 @@ TEST(merging_takes_the_weakest_boundaries_first)
     check_merging((MergeRule){.threshold = 0.2F, .most = 2}, 10, (int[]){0, 0, 1, 1});
     check_merging((MergeRule){.threshold = 1, .fewest = 3}, 10, (int[]){0, 0, 1, 2});
     check_merging((MergeRule){.threshold = 0.2F, .small = 10}, 5, (int[]){0, 0, 1, 1});
+    check_merging((MergeRule){.threshold = 1, .last = 0.2F}, 10, (int[]){0, 0, 1, 1});
 }
 
 TEST(a_selected_rank_has_that_many_values_below_it)

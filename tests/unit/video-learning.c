@@ -5,7 +5,7 @@
 #include "vseg/learn/model.h"
 #include "vseg/learn/search.h"
 
-enum { COUNT = VOXEL_MEMBERS + CUE_COUNT, SAMPLES = 60, CLIPS = 300 };
+enum { COUNT = VOXEL_MEMBERS + CUE_COUNT + 1, SAMPLES = 60, CLIPS = 300 };
 
 static Example example_new(const Voxels *voxels)
 {

@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+#define ADDED_ALPHA 3
+
 typedef struct {
     const EnsembleOptions *options;
     Model model;
@@ -42,13 +44,15 @@ static bool override_weights(const EnsembleOptions *options, const Clip *clip, W
         return fail_in("--alpha");
     if (options->beta && !parse_weights(options->beta, cue_names, weights->beta))
         return fail_in("--beta");
+    if (options->threshold > 0)
+        weights->threshold = options->threshold;
     for (int k = 0; k < clip->member_count; k++)
         if (weights->alpha[k] > 0)
             return true;
     return fail("--alpha gives every member the weight 0");
 }
 
-/* An added member that the model does not know counts as much as all the others. */
+/* An added member that the model does not know outweighs all the others. */
 static bool choose_weights(const Ensemble *ensemble, const Volume *volume, Weights *weights)
 {
     const Regressor *regressor = &ensemble->model.regressor;
@@ -58,7 +62,7 @@ static bool choose_weights(const Ensemble *ensemble, const Volume *volume, Weigh
         ensemble->options->fixed ? regressor->fixed : regressor_predict(regressor, features);
     *weights = weights_from(&parameters, regressor->members);
     for (int k = regressor->members; k < ensemble->reader.clip.member_count; k++)
-        weights->alpha[k] = 1;
+        weights->alpha[k] = ADDED_ALPHA;
     return override_weights(ensemble->options, &ensemble->reader.clip, weights);
 }
 
@@ -70,6 +74,7 @@ static bool write_frame(const Ensemble *ensemble, Frame *frame, const Weights *w
     record_set_raster(&record, "labels", &labels, TIFF_PLAIN);
     record_set_reals(&record, "alpha", ensemble->reader.clip.member_count, weights->alpha);
     record_set_reals(&record, "beta", CUE_COUNT, weights->beta);
+    record_set_real(&record, "threshold", weights->threshold);
     raster_free(&labels);
     return record_send(record, ensemble->output);
 }

@@ -11,10 +11,9 @@
 
 #include "base/linear.h"
 #include "base/memory.h"
-#include "vseg/tune.h"
 
 /* A pixel of contact between like segments binds them as firmly as this many shared voxels. */
-#define REACH T(reach, 4.0F)
+#define REACH 4.0F
 
 /* The unit of each cue's distance: in Lab, and in pixels at the working size. */
 static const float cue_units[CUE_COUNT] = {20, 2, 1};

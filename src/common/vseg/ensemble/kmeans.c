@@ -1,97 +1,97 @@
-/* Rows are scaled to unit length (Ng, Jordan and Weiss, 2002), and so are the centres: the nearest
- * centre is then the one of the largest product. Seeds are drawn as in k-means++, with a chance in
- * proportion to size times squared distance. */
+/* Points are scaled to unit length (Ng, Jordan and Weiss, 2002), and so are the centres: half the
+ * squared distance between two is then 1 less their product. Seeds are drawn as in k-means++, with
+ * a chance in proportion to size times squared distance. */
 #include "vseg/ensemble/kmeans.h"
 
-#include "base/linear.h"
 #include "base/memory.h"
 #include "base/random.h"
 
+#include <math.h>
+
 enum { ITERATIONS = 3 };
 
-static float dot(const float *a, const float *b, int count)
+typedef struct {
+    Block points; /* a column for each */
+    Block centres;
+    const float *sizes;
+    float *distances; /* to the nearest centre so far */
+    int *labels;
+    int count;
+} Clustering;
+
+/* Copies a vector at unit length, to entries that lie `step` apart. */
+static void put_direction(const float *from, int dimensions, float *to, size_t step)
 {
-    float sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int i = 0; i < count; i++)
-        sum += a[i] * b[i];
-    return sum;
+    float squares = 1e-30F;
+    for (int d = 0; d < dimensions; d++)
+        squares += from[d] * from[d];
+    for (int d = 0; d < dimensions; d++)
+        to[d * step] = from[d] / sqrtf(squares);
 }
 
-static Block directions_of(const Block *block, int count, int dimensions)
+static void forget_distances(const Clustering *state)
 {
-    Block points = block_new(count, dimensions);
-    for (int row = 0; row < count; row++) {
-        const float *from = block_row(block, row);
-        float scale = 1 / sqrtf(dot(from, from, dimensions) + 1e-30F);
-        for (int i = 0; i < dimensions; i++)
-            block_row(&points, row)[i] = from[i] * scale;
-    }
-    return points;
+    for (int i = 0; i < state->count; i++)
+        state->distances[i] = 2;
 }
 
-static int draw(const float *sizes, const float *distances, int count, Random *random)
+static void add_to_centre(const Clustering *state, int cluster, int point)
+{
+    for (int d = 0; d < state->points.rows; d++)
+        block_row(&state->centres, cluster)[d] +=
+            state->sizes[point] * block_row(&state->points, d)[point];
+}
+
+static void finish_centre(const Clustering *state, int cluster)
+{
+    float *centre = block_row(&state->centres, cluster);
+    put_direction(centre, state->points.rows, centre, 1);
+    blocks()->claim(&state->points, centre, cluster, state->distances, state->labels);
+}
+
+static int draw_point(const Clustering *state, Random *random)
 {
     double total = 0;
-    for (int i = 0; i < count; i++)
-        total += sizes[i] * distances[i];
+#pragma omp simd reduction(+ : total)
+    for (int i = 0; i < state->count; i++)
+        total += state->sizes[i] * state->distances[i];
     int drawn = 0;
-    for (double left = random_between(random, 0, total); drawn < count - 1; drawn++)
-        if ((left -= sizes[drawn] * distances[drawn]) < 0)
+    for (double left = random_between(random, 0, total); drawn < state->count - 1; drawn++)
+        if ((left -= state->sizes[drawn] * state->distances[drawn]) < 0)
             break;
     return drawn;
 }
 
-/* Gives each point its nearest seed. */
-static void scatter_seeds(const Block *points, const float *sizes, int clusters, Random random, int *labels)
+static void move_centres(Clustering *state)
 {
-    float *distances = allocate(points->rows, sizeof *distances);
-    for (int i = 0; i < points->rows; i++)
-        distances[i] = 2;
-    for (int cluster = 0; cluster < clusters; cluster++) {
-        const float *centre = block_row(points, draw(sizes, distances, points->rows, &random));
-        for (int i = 0; i < points->rows; i++) {
-            float distance = MAX(1 - dot(centre, block_row(points, i), points->columns), 0);
-            labels[i] = distance < distances[i] ? cluster : labels[i];
-            distances[i] = MIN(distance, distances[i]);
-        }
-    }
-    free(distances);
-}
-
-/* A column for each centre. */
-static Block centres_of(const Block *points, const float *sizes, const int *labels, int clusters)
-{
-    Block sums = block_new(clusters, points->columns), centres = block_new(points->columns, clusters);
-    for (int i = 0; i < points->rows; i++) {
-        float *sum = block_row(&sums, labels[i]);
-#pragma omp simd
-        for (int d = 0; d < points->columns; d++)
-            sum[d] += sizes[i] * block_row(points, i)[d];
-    }
-    Block units = directions_of(&sums, clusters, points->columns);
+    int clusters = state->centres.rows;
+    block_free(&state->centres);
+    state->centres = block_new(clusters, state->points.rows);
+    for (int i = 0; i < state->count; i++)
+        add_to_centre(state, state->labels[i], i);
+    forget_distances(state);
     for (int cluster = 0; cluster < clusters; cluster++)
-        for (int d = 0; d < points->columns; d++)
-            block_row(&centres, d)[cluster] = block_row(&units, cluster)[d];
-    block_free(&sums);
-    block_free(&units);
-    return centres;
+        finish_centre(state, cluster);
 }
 
 int *cluster_directions(const Block *block, const float *sizes, int count, int dimensions,
-int clusters, int seed)
+                        int clusters, int seed)
 {
-    Block points = directions_of(block, count, dimensions), products = block_new(count, clusters);
-    int *labels = allocate(count, sizeof *labels);
-    scatter_seeds(&points, sizes, clusters, random_keyed(seed, 0), labels);
-    for (int iteration = 0; iteration < ITERATIONS; iteration++) {
-        Block centres = centres_of(&points, sizes, labels, clusters);
-        blocks()->transform(&points, &centres, &products);
-        for (int i = 0; i < count; i++)
-            labels[i] = block_best(&products, i, clusters);
-        block_free(&centres);
+    Block points = block_new(dimensions, count);
+    Clustering state = {points, block_new(clusters, dimensions), sizes,
+                        allocate(points.columns, sizeof(float)), allocate(points.columns, sizeof(int)), count};
+    Random random = random_keyed(seed, 0);
+    for (int i = 0; i < count; i++)
+        put_direction(block_row(block, i), dimensions, points.values + i, points.columns);
+    forget_distances(&state);
+    for (int cluster = 0; cluster < clusters; cluster++) {
+        add_to_centre(&state, cluster, draw_point(&state, &random));
+        finish_centre(&state, cluster);
     }
-    block_free(&points);
-    block_free(&products);
-    return labels;
+    for (int iteration = 0; iteration < ITERATIONS; iteration++)
+        move_centres(&state);
+    block_free(&state.points);
+    block_free(&state.centres);
+    free(state.distances);
+    return state.labels;
 }

@@ -93,7 +93,9 @@ static void merge_all(Merger *merger, int count, MergeRule rule)
             push(merger, entry.link);
             continue;
         }
-        if (entry.strength >= rule.threshold && (!rule.most || count <= rule.most))
+        bool stays = entry.strength >= rule.threshold ||
+                     (count == 2 && rule.last > 0 && entry.strength >= rule.last);
+        if (stays && (!rule.most || count <= rule.most))
             return;
         int kept = merger->degrees[link.a] >= merger->degrees[link.b] ? link.a : link.b;
         absorb(merger, kept, link.a + link.b - kept);

@@ -53,6 +53,8 @@ typedef struct {
     void (*inner)(const Block *a, const Block *b, double *result);
     /* result = x * matrix, where the matrix has a row for each column of x. */
     void (*transform)(const Block *x, const Block *matrix, const Block *result);
+    /* Gives the label to each column p whose distance, 1 - centre . p, is its least so far. */
+    void (*claim)(const Block *points, const float *centre, int label, float *distances, int *labels);
 } BlockKernels;
 
 ISA_DECLARE(BlockKernels, block_kernels);

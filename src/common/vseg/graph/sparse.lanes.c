@@ -109,4 +109,16 @@ static void transform(const Block *x, const Block *matrix, const Block *result)
     }
 }
 
-const BlockKernels ISA_NAME(block_kernels) = {multiply, smooth, inner, transform};
+static void claim(const Block *points, const float *centre, int label, float *distances, int *labels)
+{
+    for (int i = 0; i < points->columns; i += LANES) {
+        vfloat distance = splat(1), least = load(distances + i);
+        for (int d = 0; d < points->rows; d++)
+            distance -= centre[d] * load(block_row(points, d) + i);
+        distance = maximum(distance, splat(0));
+        store_int(labels + i, choose_int(distance < least, splat_int(label), load_int(labels + i)));
+        store(distances + i, minimum(distance, least));
+    }
+}
+
+const BlockKernels ISA_NAME(block_kernels) = {multiply, smooth, inner, transform, claim};

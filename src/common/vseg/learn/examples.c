@@ -1,5 +1,5 @@
 /* Truth is sparse, and the normalised cut needs a region for every node. So each key frame's
- * regions follow the flow, from atom to atom, halfway to the other key frame. */
+ * regions follow the flow, from atom to atom, halfway to the next key frame on either side. */
 #include "vseg/learn/examples.h"
 
 #include "base/linear.h"
@@ -13,6 +13,8 @@
 
 /* Key frames further apart than this stand alone, each with the frames that follow it. */
 enum { LONGEST_EXAMPLE = 2 * WINDOW_FRAMES, LONE_EXAMPLE = 6 };
+
+const char *const span_names[] = {"window", "pair", NULL};
 
 static bool add_key_frame(LabelledClip *clip, const Clip *facts, const ClipTruth *truth,
                           const Frame *frame)
@@ -76,8 +78,10 @@ static void label_key_atoms(const KeyFrame *key, int annotator, int *regions, in
     elect(&votes, regions, count);
 }
 
-static void follow_flow(const Atoms *later, int *earlier_regions, int earlier_count, bool forwards)
+static void follow_flow(Frame *const pair[2], int *earlier_regions, bool forwards)
 {
+    const Atoms *later = &pair[1]->atoms;
+    int earlier_count = pair[0]->atoms.count;
     int *later_regions = earlier_regions + earlier_count;
     Links votes = {0};
     for (int i = 0; i < later->past.count; i++) {
@@ -88,30 +92,40 @@ static void follow_flow(const Atoms *later, int *earlier_regions, int earlier_co
     elect(&votes, forwards ? later_regions : earlier_regions, forwards ? later->count : earlier_count);
 }
 
-/* By the first annotator of the first key frame. */
-static int *atom_regions(const Example *example, const Volume *volume, Frame *const *frames)
+/* Its place among the example's frames. */
+static int key_time(const Example *example, int key)
 {
+    return example->keys[key].frame - example->keys->frame;
+}
+
+/* By the first annotator of the first key frame. */
+static int *atom_regions(const Example *example, Frame *const *frames)
+{
+    const Volume *volume = &example->volume;
     int *regions = allocate(volume->count, sizeof *regions), annotator = 0;
-    int turn = example->key_count == 2 ? volume->frames / 2 : volume->frames;
     memset(regions, -1, volume->count * sizeof *regions);
     while (!example->keys->annotations[annotator].labels.data)
         annotator++;
     for (int k = 0; k < example->key_count; k++)
-        label_key_atoms(&example->keys[k], annotator, regions + example->offsets[k],
-                        volume->count - example->offsets[k]);
-    for (int t = 1; t < turn; t++)
-        follow_flow(&frames[t]->atoms, regions + volume->first[t - 1], frames[t - 1]->atoms.count,
-                    true);
-    for (int t = volume->frames - 1; t > turn; t--)
-        follow_flow(&frames[t]->atoms, regions + volume->first[t - 1], frames[t - 1]->atoms.count,
-                    false);
+        label_key_atoms(&example->keys[k], annotator, regions + volume->first[key_time(example, k)],
+                        frames[key_time(example, k)]->atoms.count);
+    for (int k = 0; k < example->key_count; k++) {
+        bool last = k + 1 == example->key_count;
+        int start = key_time(example, k), end = last ? volume->frames : key_time(example, k + 1);
+        int turn = last ? end : (start + end + 1) / 2;
+        for (int t = start + 1; t < turn; t++)
+            follow_flow(frames + t - 1, regions + volume->first[t - 1], true);
+        for (int t = end; t > turn; t--)
+            follow_flow(frames + t - 1, regions + volume->first[t - 1], false);
+    }
     return regions;
 }
 
-static void set_node_regions(Example *example, const Volume *volume, Frame *const *frames)
+static void set_node_regions(Example *example, Frame *const *frames)
 {
+    const Volume *volume = &example->volume;
     const Graph *graph = &example->graph;
-    int *of_atoms = atom_regions(example, volume, frames);
+    int *of_atoms = atom_regions(example, frames);
     int *regions = example->regions = allocate(graph->nodes, sizeof *regions);
     Links votes = {0};
     memset(regions, -1, graph->nodes * sizeof *regions);
@@ -130,10 +144,10 @@ static void add_example(LabelledClip *clip, const KeyFrame *keys, int key_count,
     Frame *const *frames = clip->frames + keys->frame;
     Volume volume = volume_of_frames(frames, frame_count);
     Example *example = &clip->examples[clip->example_count++];
-    *example = (Example){keys, key_count, {0, volume.first[frame_count - 1]},
+    *example = (Example){keys, key_count,
                          volume, .graph = graph_new(&volume, frames, clip->clip.member_count)};
     features_of(&volume, example->features);
-    set_node_regions(example, &volume, frames);
+    set_node_regions(example, frames);
 }
 
 /* The number of frames from this one on that lie in its shot, up to a limit. */
@@ -145,22 +159,32 @@ static int shot_length(const LabelledClip *clip, int first, int limit)
     return length;
 }
 
-static void cut_examples(LabelledClip *clip)
+/* The number of key frames from this one on that make an example. */
+static int keys_together(const LabelledClip *clip, int first, ExampleSpan span)
+{
+    const KeyFrame *keys = clip->keys + first;
+    int count = 1, length = shot_length(clip, keys->frame, LONGEST_EXAMPLE);
+    while (first + count < clip->key_count && keys[count].frame - keys->frame < length &&
+           (count == 1 || (span == SPAN_WINDOW && keys[count].frame - keys->frame < WINDOW_FRAMES)))
+        count++;
+    return count;
+}
+
+static void cut_examples(LabelledClip *clip, ExampleSpan span)
 {
     clip->examples = allocate(clip->key_count, sizeof *clip->examples);
-    for (int k = 0, used_until = 0; k < clip->key_count; k++) {
+    for (int k = 0, used_until = 0; k < clip->key_count; k = MAX(k + 1, used_until - 1)) {
         const KeyFrame *key = &clip->keys[k];
-        int length = k + 1 < clip->key_count ? key[1].frame - key->frame + 1 : INT32_MAX;
-        if (length <= shot_length(clip, key->frame, LONGEST_EXAMPLE)) {
-            add_example(clip, key, 2, length);
-            used_until = k + 2;
-        } else if (k >= used_until) {
+        int count = keys_together(clip, k, span);
+        if (count > 1)
+            add_example(clip, key, count, key[count - 1].frame - key->frame + 1);
+        else if (k >= used_until)
             add_example(clip, key, 1, shot_length(clip, key->frame, LONE_EXAMPLE));
-        }
+        used_until = k + count;
     }
 }
 
-bool labelled_clip_read(LabelledClip *clip, const char *truth_path, char *stream)
+bool labelled_clip_read(LabelledClip *clip, const char *truth_path, char *stream, ExampleSpan span)
 {
     ClipTruth truth;
     ClipReader reader = clip_reader_new(&stream, 1, NULL, false);
@@ -170,7 +194,7 @@ bool labelled_clip_read(LabelledClip *clip, const char *truth_path, char *stream
         clip->name = format_text("%s", truth.name);
         clip->clip = reader.clip;
         reader.clip = (Clip){0};
-        cut_examples(clip);
+        cut_examples(clip, span);
     }
     clip_reader_free(&reader);
     clip_truth_close(&truth);
@@ -208,7 +232,7 @@ Score example_score(const Example *example, const int *labels)
 {
     Tally tally = {0};
     for (int k = 0; k < example->key_count; k++)
-        tally_key_frame(&tally, &example->keys[k], labels + example->offsets[k]);
+        tally_key_frame(&tally, &example->keys[k], labels + example->volume.first[key_time(example, k)]);
     return tally_finish(&tally);
 }
 

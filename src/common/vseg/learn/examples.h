@@ -11,11 +11,13 @@ typedef struct {
     Annotation annotations[MAX_ANNOTATORS];
 } KeyFrame;
 
-/* From one labelled frame to the next. */
+/* An example runs from a labelled frame to the last that one window holds, or to the next. */
+typedef enum { SPAN_WINDOW, SPAN_PAIR } ExampleSpan;
+extern const char *const span_names[];
+
 typedef struct {
     const KeyFrame *keys;
     int key_count;
-    int offsets[2]; /* of each key frame's atoms among the graph's */
     Volume volume;
     Graph graph;
     int *regions, region_count; /* each node's true region, or -1 */
@@ -31,7 +33,7 @@ typedef struct {
     int frame_count, key_count, example_count;
 } LabelledClip;
 
-bool labelled_clip_read(LabelledClip *clip, const char *truth, char *stream);
+bool labelled_clip_read(LabelledClip *clip, const char *truth, char *stream, ExampleSpan span);
 void labelled_clip_free(LabelledClip *clip);
 
 /* Scores a label for each of the graph's atoms. */

@@ -33,7 +33,7 @@ static bool read_clip(void *context, int job, int worker)
     (void)worker;
     const Learner *learner = context;
     char **pair = learner->paths->items + 2 * (size_t)job;
-    return labelled_clip_read(&learner->clips[job], pair[0], pair[1]);
+    return labelled_clip_read(&learner->clips[job], pair[0], pair[1], learner->options->span);
 }
 
 static bool check_members(const Learner *learner)
@@ -103,7 +103,7 @@ static bool test_clip(void *context, int job, int worker)
     scores[METHOD_EQUAL] = score_with_parameters(clip, (Parameters){0});
     scores[METHOD_FIXED] = score_with_parameters(clip, regressor->fixed);
     scores[METHOD_LEARNED] = score_with_regressor(clip, regressor);
-    if (getenv("showlearn")) { double f[FEATURES]; Volume v = volume_of_frames(clip->frames, clip->frame_count); features_of(&v, f); Parameters q = regressor_predict(regressor, f); char b[300]; int n = sprintf(b, "%-24s", clip->name); for (int p = 0; p < 12; p++) n += sprintf(b + n, "%5.1f", q.value[p]); fprintf(stderr, "%s\n", b); volume_free(&v); }
+    if (getenv("showlearn")) { double f[FEATURES]; Volume v = volume_of_frames(clip->frames, clip->frame_count); features_of(&v, f); Parameters q = regressor_predict(regressor, f); char b[300]; int n = sprintf(b, "%-24s", clip->name); for (int p = 0; p < 13; p++) n += sprintf(b + n, "%5.1f", q.value[p]); fprintf(stderr, "%s\n", b); volume_free(&v); }
     if (learner->options->oracle)
         scores[METHOD_ORACLE] = score_of_oracle(clip, regressor, &learner->options->training);
     return true;

@@ -15,8 +15,8 @@
 
 enum { PRODUCTS = TERMS * (TERMS + 1) / 2 };
 /* In clips' worth of evidence for no effect. */
-#define LINEAR_RIDGE T(ridge1, 1.0)
-#define SQUARE_RIDGE T(ridge2, 8.0)
+#define LINEAR_RIDGE T(ridge1, 2.0)
+#define SQUARE_RIDGE T(ridge2, 16.0)
 #define LEAST_SPREAD 0.02
 
 Weights weights_from(const Parameters *parameters, int members)
@@ -29,6 +29,7 @@ Weights weights_from(const Parameters *parameters, int members)
         weights.alpha[k] /= total;
     for (Cue cue = 0; cue < CUE_COUNT; cue++)
         weights.beta[cue] = exp(parameters->value[members + cue]);
+    weights.threshold = 1 / (1 + 2 * exp(-parameters->value[members + CUE_COUNT] / 2));
     return weights;
 }
 

@@ -4,9 +4,10 @@
 #include "vseg/ensemble/weights.h"
 #include "vseg/learn/features.h"
 
-enum { MAX_PARAMETERS = MAX_MEMBERS + CUE_COUNT, COMPONENTS = 5, TERMS = COMPONENTS + 1 };
+enum { MAX_PARAMETERS = MAX_MEMBERS + CUE_COUNT + 1, COMPONENTS = 5, TERMS = COMPONENTS + 1 };
 
-/* The logarithms of the alphas, then of the betas: any values give valid weights. */
+/* The logarithms of the alphas, of the betas, and of the threshold's odds, scaled and shifted: any
+ * values give valid weights. */
 typedef struct {
     double value[MAX_PARAMETERS];
 } Parameters;
@@ -22,7 +23,7 @@ typedef struct {
 
 static inline int parameter_count(int members)
 {
-    return members + CUE_COUNT;
+    return members + CUE_COUNT + 1;
 }
 
 Weights weights_from(const Parameters *parameters, int members);

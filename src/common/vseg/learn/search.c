@@ -13,9 +13,9 @@
 #include "vseg/graph/dense.h"
 #include "vseg/tune.h"
 
-#define SAMPLES (int)T(samples, 8)
+#define SAMPLES (int)T(samples, 6)
 #define CLIMBING_STEPS (int)T(climb, 2)
-#define TEMPERATURE T(temperature, 0.03)
+#define TEMPERATURE T(temperature, 0.1)
 #define LARGEST_PARAMETER 5.0
 
 const char *const search_names[] = {"samples", "proxy", NULL};
@@ -23,7 +23,8 @@ const char *const adapt_names[] = {"both", "alpha", "beta", NULL};
 
 static bool is_free(int parameter, int members, Adapt adapt)
 {
-    return adapt == ADAPT_BOTH || (adapt == ADAPT_ALPHA) == (parameter < members);
+    bool is_beta = parameter >= members && parameter < members + CUE_COUNT;
+    return adapt == ADAPT_BOTH || (adapt == ADAPT_BETA) == is_beta;
 }
 
 static double bounded(double parameter)

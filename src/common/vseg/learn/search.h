@@ -7,7 +7,7 @@
 typedef enum { SEARCH_SAMPLES, SEARCH_PROXY } SearchMethod;
 extern const char *const search_names[];
 
-/* Which parameters may differ from those of the start. */
+/* Which parameters may differ from those of the start. The threshold goes with the alphas. */
 typedef enum { ADAPT_BOTH, ADAPT_ALPHA, ADAPT_BETA } Adapt;
 extern const char *const adapt_names[];
 

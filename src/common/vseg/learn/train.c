@@ -17,7 +17,7 @@ enum { ORACLE_SAMPLES = 4 }; /* for each round */
 #define FIRST_SPREAD T(spread0, 1.0)
 #define LAST_SPREAD T(spread1, 0.6)
 /* The examples pull different ways, so their mean moves slowly: each one's step is lengthened. */
-#define STRIDE T(stride, 2.5)
+#define STRIDE T(stride, 4)
 
 typedef struct {
     const Training *training;
@@ -104,7 +104,7 @@ static void run_phase(Loop *loop, SearchRules rules, void (*fit)(Loop *), Progre
         fit(loop);
         progress_advance(progress);
     }
-    if (T(showlearn, 0)) { for (int p = 0; p < 12; p++) fprintf(stderr, "[%.1f]", loop->regressor.fixed.value[p]); fprintf(stderr, "\n"); }
+    if (T(showlearn, 0)) { for (int p = 0; p < 13; p++) fprintf(stderr, "[%.1f]", loop->regressor.fixed.value[p]); fprintf(stderr, "\n"); }
     for (int n = 0; n < loop->count; n++)
         loop->searches[n].count = 0;
     free(means);

@@ -62,5 +62,5 @@ int *segment_contours(const Atoms *atoms, const Gradients *gradients)
     for (int i = 0; i < count; i++)
         sizes[i] = atoms->shapes[i].area;
     float small = (float)raster_pixels(&atoms->map) / (4 * REGIONS);
-    return merge_regions(&arcs.links, sizes, &count, (MergeRule){1, REGIONS, 1, small});
+    return merge_regions(&arcs.links, sizes, &count, (MergeRule){1, REGIONS, .small = small});
 }

@@ -3,7 +3,8 @@
  * Two tracks belong together unless, at some time in their common life, they move apart. Their
  * distance is therefore the largest difference of their velocities, each taken over SPAN frames
  * without the camera's motion and measured against that time's noise. Tracks that pass near each
- * other are linked, and average linkage clusters them.
+ * other are linked, and average linkage clusters them. For layers, the difference of their mean
+ * depths joins the distance.
  *
  * To make the result dense, each cluster's points anchor its label, and the labels spread through
  * the volume as far as the image's edges let them. */
@@ -12,12 +13,15 @@
 #include "base/linear.h"
 #include "base/memory.h"
 #include "vseg/graph/merge.h"
-#include "vseg/tune.h"
 
 #include <string.h>
 
 enum { SHORTEST = 3, LINK_INTERVAL = 3, CELL = 2 * TRACK_SPACING, MAX_CLUSTERS = BLOCK_UNIT };
-#define SPAN (int)T(span, 8)
+enum { SPAN = 8, SWEEPS = 6 };
+#define APART 0.6F          /* clusters at this mean distance stay apart */
+#define SMALL_SHARE 0.002F  /* of all the points */
+#define LAYERS_MOTION 0.3F  /* what motion counts for beside depth */
+#define ANCHOR 20.0F
 
 typedef struct {
     int start, end; /* frames: it lives from the first until before the second */
@@ -70,10 +74,10 @@ static void trace_paths(Tracks *set)
         track->path = total;
         total += track->end - track->start + 1;
     }
-    set->depth_tolerance = T(layk, 1.5F) * volume_quantile(set->volume, set->volume->frames / 2, CUE_DEPTH, 0.5F) + T(lay0, 0.5F);
+    set->depth_tolerance = 1.5F * volume_quantile(set->volume, set->volume->frames / 2, CUE_DEPTH, 0.5F) + 0.5F;
     set->steps = allocate(total, sizeof *set->steps);
     for (int t = 0; t < set->volume->frames; t++) {
-        set->tolerances[t] = T(mosegk, 2) * volume_quantile(set->volume, t, CUE_MOTION, 0.5F) + T(moseg0, 0.3F);
+        set->tolerances[t] = 2 * volume_quantile(set->volume, t, CUE_MOTION, 0.5F) + 0.3F;
         for (int i = 0; i < set->frames[t]->count; i++) {
             int atom = set->volume->first[t] + set->frames[t]->items[i].atom;
             const Cues *cues = &set->volume->cues[atom];
@@ -110,7 +114,7 @@ static float track_distance(const Tracks *set, int a, int b)
     }
     if (set->with_depth) {
         float apart = (mean_depth(set, a, start, end) - mean_depth(set, b, start, end)) / set->depth_tolerance;
-        most = most * T(laym, 0.3F) + apart * apart;
+        most = most * LAYERS_MOTION + apart * apart;
     }
     return most / (1 + most);
 }
@@ -176,7 +180,7 @@ static int *cluster_tracks(const Tracks *set)
         sizes[i] = (float)(set->tracks[i].end - set->tracks[i].start);
     float points = (float)set->frames[0]->count * (float)set->volume->frames;
     int clusters = set->count;
-    MergeRule rule = {.threshold = T(mosegt, 0.6F), .small = points * T(mosegsmall, 0.002F)};
+    MergeRule rule = {.threshold = APART, .small = points * SMALL_SHARE};
     int *cluster_of = merge_regions(&links, sizes, &clusters, rule);
     keep_largest(set, cluster_of, clusters, rule.small);
     return cluster_of;
@@ -193,11 +197,11 @@ static int *densify(const Tracks *set, const int *cluster_of)
             int atom = volume->first[t] + set->frames[t]->items[i].atom;
             if (cluster >= 0) {
                 block_row(&seeds, atom)[cluster] = 1;
-                anchors[atom] = T(mosega, 20);
+                anchors[atom] = ANCHOR;
             }
         }
     }
-    blocks()->smooth(&volume->conductances, anchors, &seeds, T(mosegs, 6), &shares);
+    blocks()->smooth(&volume->conductances, anchors, &seeds, SWEEPS, &shares);
     int *labels = allocate(volume->count, sizeof *labels);
     for (int i = 0; i < volume->count; i++)
         labels[i] = block_best(&shares, i, MAX_CLUSTERS);
