@@ -49,7 +49,8 @@ static bool show_records(const CommonOptions *common, Scene *scene, FILE *file)
         record_free(&record);
     }
     reader_free(reader);
-    return ok && (common->partial || clip_order_finish(&clips)) && (!json || fputs("\n]\n", file) >= 0 || fail_errno("cannot write"));
+    return ok && (common->partial || clip_order_finish(&clips)) &&
+           (!json || fputs("\n]\n", file) >= 0 || fail_errno("cannot write"));
 }
 
 static bool finish_scene(const Scene *scene, const CommonOptions *common, FILE *file)

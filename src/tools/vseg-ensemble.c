@@ -23,8 +23,8 @@ static const Option options[] = {
 };
 
 static const Tool tool = {"vseg-ensemble", "[STREAM...]",
-                          "Combines a pool of video segmentations into one.", TAKES_OUTPUT | TAKES_SEED | TAKES_PRESET | TAKES_PARTIAL,
-                          options};
+                          "Combines a pool of video segmentations into one.",
+                          TAKES_OUTPUT | TAKES_SEED | TAKES_PRESET | TAKES_PARTIAL, options};
 
 int main(int argc, char **argv)
 {
@@ -39,7 +39,7 @@ int main(int argc, char **argv)
     settings.preset = common->preset;
     settings.partial = common->partial;
     Output output;
-    bool ok =
-        output_open(&output, common->output) && ensemble_run(&common->arguments, &settings, &output);
+    bool ok = output_open(&output, common->output) &&
+              ensemble_run(&common->arguments, &settings, &output);
     return tool_finish(output_close(&output, ok));
 }

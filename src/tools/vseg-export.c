@@ -12,8 +12,8 @@ static const Option options[] = {
 };
 
 static const Tool tool = {"vseg-export", "[STREAM...]",
-                          "Writes a video's segmentation or cues as ordinary files.", TAKES_OUTPUT | TAKES_PARTIAL,
-                          options};
+                          "Writes a video's segmentation or cues as ordinary files.",
+                          TAKES_OUTPUT | TAKES_PARTIAL, options};
 
 int main(int argc, char **argv)
 {

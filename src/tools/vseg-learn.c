@@ -12,7 +12,7 @@ static const Option options[] = {
     {"oracle", NULL, "with --folds, also score weights chosen by each clip's own truth",
      .flag = &settings.oracle},
     {"json", NULL, "with --folds, print JSON instead of a table", .flag = &settings.json},
-    {"search", NULL, "how each example's weights are improved (default samples)",
+    {"search", NULL, "how each example's weights are improved (default proxy)",
      .choice = &settings.training.rules.method, .choices = search_names},
     {"span", NULL, "an example's labelled frames: a window's (the default), or two",
      .choice = &settings.span, .choices = span_names},

@@ -18,8 +18,8 @@ static const Option options[] = {
 };
 
 static const Tool tool = {"vseg-pool", "[VIDEO | LEFT RIGHT]",
-                          "Finds a video's cues, and segments it in several ways.", TAKES_OUTPUT | TAKES_PRESET,
-                          options};
+                          "Finds a video's cues, and segments it in several ways.",
+                          TAKES_OUTPUT | TAKES_PRESET, options};
 
 int main(int argc, char **argv)
 {

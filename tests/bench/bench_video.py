@@ -92,7 +92,9 @@ def print_flow() -> None:
 
 
 with tempfile.TemporaryDirectory() as folder:
-    print("\nVideo: pool and ensemble together. A pipeline's peak is the sum of its processes' peaks.")
+    print(
+        "\nVideo: pool and ensemble together. A pipeline's peak is the sum of its processes' peaks."
+    )
     print_quality(find_clips(Path(folder)), Path(folder, "segmented.vseg"))
     print_scaling(Path(folder), Path(folder, "segmented.vseg"))
     print_flow()

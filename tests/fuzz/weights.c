@@ -13,7 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     Parameters parameters = regressor_predict(&model.regressor, features);
     Weights weights = weights_from(&parameters, model.regressor.members);
     for (int k = 0; k < model.regressor.members; k++)
-        if (!(weights.alpha[k] > 0 && weights.alpha[k] <= 1 && isfinite(weights.beta[k % CUE_COUNT])))
+        if (!(weights.alpha[k] > 0 && weights.alpha[k] <= 1 &&
+              isfinite(weights.beta[k % CUE_COUNT])))
             abort();
     weights_model_free(&model);
     return 0;

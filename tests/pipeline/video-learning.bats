@@ -22,7 +22,7 @@ learn() {
 @test "a seed gives one model, which the ensemble uses" {
     learn 012 --rounds 2 --note 'my "clips"' -o model.json
     learn 012 --rounds 2 --note 'my "clips"' --threads 1 | cmp - model.json
-    for other in --seed=1 --metric=bpr --search=proxy; do
+    for other in --seed=1 --metric=bpr --search=samples; do
         [[ $(learn 012 --rounds 2 --note 'my "clips"' $other) != "$(<model.json)" ]]
     done
     learn 012 --rounds 2 --adapt beta -o beta.json
@@ -35,6 +35,13 @@ learn() {
         assert json.load(open('model.json'))['note'] == 'my \"clips\"'
         first, second = (records(f'beta{i}.vseg', 'frame')[0] for i in range(2))
         assert np.allclose(first['alpha'], second['alpha']) and first['beta'] != second['beta']"
+}
+
+@test "a clip with more labelled frames is cut into examples either way" {
+    clip long --frames 31 --width 64 --height 40
+    vseg-pool -q --layout sbs long/sbs.y4m -o long.vseg
+    for span in window pair; do learn 0 --rounds 1 --span $span long/gt long.vseg -o $span.json; done
+    run -1 cmp window.json pair.json
 }
 
 @test "training learns to distrust a misleading member" {

@@ -14,7 +14,7 @@ load video
         vseg-export b.vseg --format cues -o cues
         vseg-export b.vseg --format overlay -o b.y4m
         vseg-eval --members ../b/gt b.vseg ../c/gt c.vseg -o scores
-        vseg-learn --rounds 1 --folds 3 --search proxy ../a/gt a.vseg ../b/gt b.vseg ../c/gt c.vseg \
+        vseg-learn --rounds 1 --folds 3 --span pair ../a/gt a.vseg ../b/gt b.vseg ../c/gt c.vseg \
             -o model.json >folds
         cd ..
     done

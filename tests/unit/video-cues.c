@@ -19,7 +19,8 @@ static Plane pattern(int seed, double dx, double dy, double brightness)
         for (int y = 0; y < HEIGHT; y++)
             for (int x = 0; x < WIDTH; x++)
                 plane_row(&grey, y)[x] +=
-                    (float)(brightness / 12 + 9 * sin(along_x * (x - dx) + along_y * (y - dy) + wave));
+                    (float)(brightness / 12 +
+                            9 * sin(along_x * (x - dx) + along_y * (y - dy) + wave));
     }
     plane_extend(&grey, PLANE_MARGIN);
     return grey;

@@ -52,8 +52,8 @@ static void compare_eigenpair(const Solved *full, const Solved *reduced, int vox
         product += voxel_entry(full, i, pair) * voxel_entry(reduced, i, pair);
     assert_true(fabs(product) > 0.05);
     for (int i = 0; i < voxels; i++)
-        assert_near(copysign(1, product) * voxel_entry(reduced, i, pair), voxel_entry(full, i, pair),
-                    1e-3);
+        assert_near(copysign(1, product) * voxel_entry(reduced, i, pair),
+                    voxel_entry(full, i, pair), 1e-3);
 }
 
 static void compare_labels(const Voxels *voxels, const Weights *weights, const Solved *full,

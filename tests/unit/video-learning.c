@@ -21,7 +21,8 @@ static SpectralTerms terms_at(const Example *example, const Parameters *at)
 {
     Weights weights = weights_from(at, VOXEL_MEMBERS);
     Link *links = graph_weigh(&example->graph, &weights);
-    Spectrum spectrum = spectrum_new(example->graph.nodes, links, example->graph.edge_count, 6, 1e-6);
+    Spectrum spectrum =
+        spectrum_new(example->graph.nodes, links, example->graph.edge_count, 6, 1e-6);
     SpectralTerms terms = spectral_terms(example, &weights, links, &spectrum);
     spectrum_free(&spectrum);
     free(links);
@@ -40,7 +41,8 @@ static Proxy proxy_around(const Example *example, Parameters centre)
     for (int s = 0; s < SAMPLES; s++) {
         Parameters at = parameters_near(centre, VOXEL_MEMBERS, ADAPT_BOTH, 0.3, random_keyed(1, s));
         SpectralTerms terms = terms_at(example, &at);
-        samples[s] = (Sample){at, {terms.value[0], terms.value[1]}, made_up_score(&at, terms.value)};
+        samples[s] =
+            (Sample){at, {terms.value[0], terms.value[1]}, made_up_score(&at, terms.value)};
         closeness[s] = 100;
     }
     return proxy_fit(COUNT, samples, closeness, SAMPLES);
@@ -61,8 +63,8 @@ static void check_gradients(const Example *example, const Proxy *proxy, Paramete
             double slope = (above.value[t] - below.value[t]) / (2 * step);
             assert_near(terms.gradient[t].value[p], slope, 1e-4 + 0.002 * fabs(slope));
         }
-        double rise = proxy_value(proxy, &up, &above, &unused) -
-                      proxy_value(proxy, &down, &below, &unused);
+        double rise =
+            proxy_value(proxy, &up, &above, &unused) - proxy_value(proxy, &down, &below, &unused);
         assert_near(gradient.value[p], rise / (2 * step), 1e-3);
     }
     assert_true(fabs(terms.gradient[1].value[0]) + fabs(terms.gradient[1].value[1]) > 0.01);

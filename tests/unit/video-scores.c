@@ -126,7 +126,8 @@ TEST(pairing_finds_as_many_pairs_as_there_can_be)
         int mates[MOST_PIXELS] = {0}, most = 0;
         for (int i = 0; i < outlines->count; i++)
             most += find_mate(outlines, radius, i, mates, (bool[MOST_PIXELS]){0});
-        assert_int_equal(pair_outlines(outlines, outlines + 1, radius, seed % 2, (bool[MOST_PIXELS]){0}), most);
+        assert_int_equal(
+            pair_outlines(outlines, outlines + 1, radius, seed % 2, (bool[MOST_PIXELS]){0}), most);
     }
 }
 

@@ -5,7 +5,8 @@
 ClipReader clip_reader_new(char *const *paths, int count, Output *passed, bool partial)
 {
     return (ClipReader){reader_new(paths, count, passed ? RASTERS_IN_MEMORY : RASTERS_ON_DISK),
-                        passed, .waiting = allocate(MOST_WAITING, sizeof(Record)), .partial = partial};
+                        passed, .waiting = allocate(MOST_WAITING, sizeof(Record)),
+                        .partial = partial};
 }
 
 void clip_reader_free(ClipReader *reader)
@@ -31,7 +32,8 @@ static bool next_of_ours(ClipReader *reader, Record *record)
 {
     while (reader_next(reader->reader, record)) {
         if (!record->count)
-            return reader->partial || clip_order_finish(&reader->order) || fail_in("%s", reader->origin);
+            return reader->partial || clip_order_finish(&reader->order) ||
+                   fail_in("%s", reader->origin);
         if (is_clip_record(record)) {
             bool ok = clip_order_add(&reader->order, record) || fail_in("%s", record->origin);
             if (!ok)

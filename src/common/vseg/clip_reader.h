@@ -1,4 +1,5 @@
-/* Reads the clips of a stream frame by frame, and checks that nothing is missing or out of place. */
+/* Reads the clips of a stream frame by frame, and checks that nothing is missing or out of place.
+ */
 #pragma once
 
 #include "stream/reader.h"

@@ -54,10 +54,9 @@ static void enlarge_content(const Raster *labels, Box box, const Raster *view, c
         for (int x = 0; x < box.width; x++, at++) {
             float small_x = ((float)x + 0.5F) * step_x;
             int column = MIN((int)small_x, labels->width - 1);
-            large->u16[at] =
-                labels->u16[interior[column]
-                                ? row * labels->width + column
-                                : nearest_like(&small, view->u8 + 4 * at, small_x, small_y)];
+            large->u16[at] = labels->u16[interior[column] ? row * labels->width + column
+                                                          : nearest_like(&small, view->u8 + 4 * at,
+                                                                         small_x, small_y)];
         }
     }
     free(interior);

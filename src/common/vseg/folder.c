@@ -48,9 +48,9 @@ bool folder_list(const char *folder, Listed listed, TextList *paths)
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         char *path = format_text("%s/%s", folder, name);
-        if (name[0] != '.' && (listed == LIST_FOLDERS
-                                   ? is_folder(path)
-                                   : find_word(picture_endings, name + stem_length(name)) >= 0))
+        if (name[0] != '.' &&
+            (listed == LIST_FOLDERS ? is_folder(path)
+                                    : find_word(picture_endings, name + stem_length(name)) >= 0))
             text_list_add(paths, path);
         else
             free(path);

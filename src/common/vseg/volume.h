@@ -18,7 +18,8 @@ typedef struct {
     Link *links; /* weighted by contact, in pixels of border or their like */
     int link_count;
     int border_count; /* the links within frames come first */
-    Sparse conductances; /* the links, weakened where the colour changes: labels spread along them */
+    Sparse
+        conductances; /* the links, weakened where the colour changes: labels spread along them */
     uint16_t *colour_bins;
 } Volume;
 

@@ -54,7 +54,8 @@ bool window_add(Window *window, Frame *frame)
     if (window->count == WINDOW_FRAMES)
         drop_oldest(window);
     window->frames[window->count++] = frame;
-    return ok && (window->count < WINDOW_FRAMES || window->done > WINDOW_OVERLAP || process(window));
+    return ok &&
+           (window->count < WINDOW_FRAMES || window->done > WINDOW_OVERLAP || process(window));
 }
 
 static int heavier_first(const void *a, const void *b)

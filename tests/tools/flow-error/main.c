@@ -37,7 +37,8 @@ static double mean_error(const Flow *flow, const float *truth)
         for (int x = 0; x < flow->u.width; x++, truth += 2) {
             if (fabsf(truth[0]) >= UNKNOWN_FLOW)
                 continue;
-            sum += hypotf(plane_row(&flow->u, y)[x] - truth[0], plane_row(&flow->v, y)[x] - truth[1]);
+            sum +=
+                hypotf(plane_row(&flow->u, y)[x] - truth[0], plane_row(&flow->v, y)[x] - truth[1]);
             known++;
         }
     }

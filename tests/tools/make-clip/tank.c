@@ -37,12 +37,16 @@ static double grain(uint64_t seed, double x, double y)
 static Vec3 backdrop_at(uint64_t seed, double x, double y)
 {
     Vec3 colour = mix((Vec3){0.25, 0.6, 0.72}, (Vec3){0.05, 0.25, 0.45}, y + 0.1);
-    double reef = y - 0.5 - 0.2 * noise(seed + 3, 2.5 * x, 0) - 0.08 * grain(seed + 4, x / 2, y / 2);
-    colour = mix(colour, mix((Vec3){0.2, 0.25, 0.38}, (Vec3){0.45, 0.3, 0.42}, noise(seed + 5, 7 * x, 7 * y)),
-                 150 * reef);
+    double reef =
+        y - 0.5 - 0.2 * noise(seed + 3, 2.5 * x, 0) - 0.08 * grain(seed + 4, x / 2, y / 2);
+    colour =
+        mix(colour,
+            mix((Vec3){0.2, 0.25, 0.38}, (Vec3){0.45, 0.3, 0.42}, noise(seed + 5, 7 * x, 7 * y)),
+            150 * reef);
     double weed = noise(seed + 6, 30 * x + sin(11 * y), 1.5 * y) + 0.7 * noise(seed + 7, 3 * x, 0);
     colour = mix(colour, (Vec3){0.15, 0.48, 0.25}, 12 * (weed + y - 1.2));
-    colour = mix(colour, (Vec3){0.72, 0.66, 0.48}, 90 * (y - 0.85 - 0.05 * noise(seed + 8, 3 * x, 0)));
+    colour =
+        mix(colour, (Vec3){0.72, 0.66, 0.48}, 90 * (y - 0.85 - 0.05 * noise(seed + 8, 3 * x, 0)));
     return vec_scale(colour, 1 + 0.2 * grain(seed, x, y));
 }
 
@@ -51,7 +55,8 @@ static double inside_fish(double u, double v, double plumpness)
 {
     double body = plumpness * (1 - hypot((u - 0.25) / 0.72, v / plumpness));
     double tail = MIN(MIN(u + 0.82 + 0.35 * fabs(v), -0.3 - u), 0.04 - 0.72 * (u + 0.38) - fabs(v));
-    double fin = 0.12 * (1 - hypot((u - 0.1 - 0.6 * (v + plumpness)) / 0.27, (v + plumpness) / 0.15));
+    double fin =
+        0.12 * (1 - hypot((u - 0.1 - 0.6 * (v + plumpness)) / 0.27, (v + plumpness) / 0.15));
     return MAX(body, MAX(tail, fin));
 }
 
@@ -72,7 +77,8 @@ static Raster skin_new(Random *random, int length, bool camouflaged)
     for (int y = 0; y < length; y++) {
         for (int x = 0; x < length; x++) {
             double u = 2.0 * x / length - 1, v = 2.0 * y / length - 1;
-            Vec3 colour = mix(palette[first], palette[second], 6 * sin(stripes * (u + v * v)) - 2.5);
+            Vec3 colour =
+                mix(palette[first], palette[second], 6 * sin(stripes * (u + v * v)) - 2.5);
             colour = vec_scale(colour, 0.85 - 0.3 * v + 0.2 * grain(seed, u / 5, v / 5));
             colour = mix(colour, (Vec3){0}, 40 * (0.06 - hypot(u - 0.72, v + 0.08)));
             set_texel(&skin, x, y, camouflaged ? backdrop_at(seed, u / 5, v / 5 + 0.4) : colour,

@@ -5,9 +5,10 @@
  *     sum_k alpha_k (1 - likeness_k) / sum_k alpha_k,
  *
  * where likeness_k is 1 within one of member k's segments, that of the beta edge between two, and 0
- * at the rim of what the member labels in a frame. A member that labels neither side has no vote. Merging
- * stops at boundaries whose mean strength reaches the threshold, which sets the number of
- * segments. So that a high threshold does not leave a lone object unfound, the last one needs less. */
+ * at the rim of what the member labels in a frame. A member that labels neither side has no vote.
+ * Merging stops at boundaries whose mean strength reaches the threshold, which sets the number of
+ * segments. So that a high threshold does not leave a lone object unfound, the last one needs less.
+ */
 #include "vseg/ensemble/cut.h"
 
 #include "base/linear.h"
@@ -19,7 +20,7 @@
 
 enum { VECTORS = 9, CLUSTERS = 128 };
 #define LAST_THRESHOLD 0.2F
-#define SMALL_SHARE 0.01F /* of the volume */
+#define SMALL_SHARE 0.01F    /* of the volume */
 #define CONTACT_IN_TIME 0.2F /* the flow errs, so it shows a boundary less surely */
 #define TOLERANCE 0.2
 
@@ -90,10 +91,10 @@ int *cut_graph(const Volume *volume, const Graph *graph, const Weights *weights,
                const Spectrum *spectrum, CutRule rule)
 {
     int vectors = vectors_for(rule), count = rule.plain ? vectors : MAX(CLUSTERS, rule.segments);
-    int *clusters =
-        cluster_directions(&spectrum->vectors, graph->sizes, graph->groups, vectors, count, rule.seed);
-    MergeRule merging = {(float)weights->threshold, rule.segments ? rule.segments : MAX_SEGMENTS, rule.segments,
-                         SMALL_SHARE * volume_voxels(volume), LAST_THRESHOLD};
+    int *clusters = cluster_directions(&spectrum->vectors, graph->sizes, graph->groups, vectors,
+                                       count, rule.seed);
+    MergeRule merging = {(float)weights->threshold, rule.segments ? rule.segments : MAX_SEGMENTS,
+                         rule.segments, SMALL_SHARE * volume_voxels(volume), LAST_THRESHOLD};
     if (!rule.plain)
         count = merge_clusters(graph, weights, clusters, merging);
     int *labels = allocate(volume->count, sizeof *labels);

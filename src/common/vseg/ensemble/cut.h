@@ -17,7 +17,8 @@ typedef struct {
 /* With as many eigenvectors as the cut needs. */
 Spectrum cut_spectrum(const Graph *graph, const Link *links, CutRule rule);
 /* Each atom's segment, from 1. */
-int *cut_graph(const Volume *volume, const Graph *graph, const Weights *weights, const Spectrum *spectrum, CutRule rule);
+int *cut_graph(const Volume *volume, const Graph *graph, const Weights *weights,
+               const Spectrum *spectrum, CutRule rule);
 /* Sets the `segments` of the window's new frames. New labels count on from `*last_label`. */
 void segment_window(const Window *window, const Volume *volume, int members, const Weights *weights,
                     CutRule rule, int *last_label);

@@ -113,8 +113,9 @@ static bool segment_clip(Ensemble *ensemble)
 
 bool ensemble_run(const TextList *paths, const EnsembleOptions *options, Output *output)
 {
-    Ensemble ensemble = {options, .reader = clip_reader_new(paths->items, paths->count, output, options->partial),
-                         .output = output};
+    Ensemble ensemble = {
+        options, .reader = clip_reader_new(paths->items, paths->count, output, options->partial),
+        .output = output};
     bool found, ok = weights_model_read(options->model, &ensemble.model);
     while (ok && (ok = clip_reader_begin(&ensemble.reader, &found)) && found)
         ok = segment_clip(&ensemble);

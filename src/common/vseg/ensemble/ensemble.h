@@ -8,7 +8,7 @@ typedef struct {
     const char *model; /* NULL for the one built in */
     bool fixed, partial;
     const char *alpha, *beta; /* as typed, or NULL */
-    double threshold; /* 0 leaves it to the model */
+    double threshold;         /* 0 leaves it to the model */
     int segments;             /* 0 to choose */
     int seed;
     Preset preset;

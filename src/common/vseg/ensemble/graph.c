@@ -67,8 +67,8 @@ static Pieces pieces_new(const Volume *volume, const int *group_of)
     Links pairs = {0};
     for (int i = 0; i < volume->count; i++)
         piece_of[i] = links_index(&pairs, group_of[i], volume->frame_of[i]);
-    Pieces pieces = {pairs.count, allocate(pairs.count, sizeof(int)),
-                     allocate(pairs.count, sizeof(Slice)), {0}};
+    Pieces pieces = {
+        pairs.count, allocate(pairs.count, sizeof(int)), allocate(pairs.count, sizeof(Slice)), {0}};
     for (int i = 0; i < volume->count; i++) {
         pieces.atom_of[piece_of[i]] = i;
         cues_add(&pieces.sums[piece_of[i]].cues, &volume->cues[i], volume->shapes[i].area);
@@ -206,8 +206,9 @@ Link *graph_weigh(const Graph *graph, const Weights *weights)
     for (int i = 0; i < graph->edge_count; i++) {
         const Edge *edge = &graph->edges[i];
         float weight = (float)weights->alpha[edge->member] * edge->size;
-        links[i] = (Link){edge->a, edge->b,
-                          i < graph->alpha_count ? weight : weight * edge_likeness(edge, weights), 0};
+        links[i] =
+            (Link){edge->a, edge->b,
+                   i < graph->alpha_count ? weight : weight * edge_likeness(edge, weights), 0};
     }
     return links;
 }

@@ -14,8 +14,8 @@ typedef struct {
  * superpixel: all the voxels that no member tells apart. */
 typedef struct {
     int members, groups, nodes;
-    int *group_of; /* for each atom of the volume */
-    float *sizes;         /* of each group, in voxels */
+    int *group_of;   /* for each atom of the volume */
+    float *sizes;    /* of each group, in voxels */
     int *segment_of; /* the node for each group and member; -1 where it is unlabelled */
     Edge *edges;     /* the alpha edges, then the beta edges */
     int edge_count, alpha_count;

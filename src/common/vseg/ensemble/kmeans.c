@@ -78,8 +78,12 @@ int *cluster_directions(const Block *block, const float *sizes, int count, int d
                         int clusters, int seed)
 {
     Block points = block_new(dimensions, count);
-    Clustering state = {points, block_new(clusters, dimensions), sizes,
-                        allocate(points.columns, sizeof(float)), allocate(points.columns, sizeof(int)), count};
+    Clustering state = {points,
+                        block_new(clusters, dimensions),
+                        sizes,
+                        allocate(points.columns, sizeof(float)),
+                        allocate(points.columns, sizeof(int)),
+                        count};
     Random random = random_keyed(seed, 0);
     for (int i = 0; i < count; i++)
         put_direction(block_row(block, i), dimensions, points.values + i, points.columns);

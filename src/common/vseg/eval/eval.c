@@ -56,9 +56,10 @@ static bool judge_frame(Judging *judging, const Frame *frame, bool members)
     Annotation annotations[MAX_ANNOTATORS] = {0};
     Raster view = {0}, labels = {0};
     judging->has_result = !members || record_find(&frame->record, "labels");
-    bool ok = clip_truth_read(&judging->truth, frame->index, clip->width, clip->height, annotations) &&
-              frame_picture(frame, clip, &view) &&
-              (!judging->has_result || frame_labels(frame, clip, &labels));
+    bool ok =
+        clip_truth_read(&judging->truth, frame->index, clip->width, clip->height, annotations) &&
+        frame_picture(frame, clip, &view) &&
+        (!judging->has_result || frame_labels(frame, clip, &labels));
     for (int i = !judging->has_result; ok && i <= (members ? clip->member_count : 0); i++) {
         if (i > 0)
             labels = member_labels(frame, i - 1);
@@ -82,7 +83,8 @@ static bool judge_stream(Judging *judging, bool members)
             ok = judge_frame(judging, frame, members);
         frame_release(frame);
     }
-    return ok && clip_truth_fits(&judging->truth, reader->order.frames) && clip_reader_finish(reader);
+    return ok && clip_truth_fits(&judging->truth, reader->order.frames) &&
+           clip_reader_finish(reader);
 }
 
 static void judging_free(Judging *judging)

@@ -120,7 +120,8 @@ static void list_candidates(Pairing *pairing, const Outline *wanted, const Outli
         Pixel pixel = wanted->pixels[i];
         for (int y = pixel.y - reach; y <= pixel.y + reach; y++) {
             for (int j = first_from(found, pixel.x - reach, y);
-                 j < found->count && found->pixels[j].y == y && found->pixels[j].x <= pixel.x + reach;
+                 j < found->count && found->pixels[j].y == y &&
+                 found->pixels[j].x <= pixel.x + reach;
                  j++) {
                 if (squared_gap(pixel, found->pixels[j]) > radius * radius)
                     continue;
@@ -132,11 +133,12 @@ static void list_candidates(Pairing *pairing, const Outline *wanted, const Outli
     }
 }
 
-static void pair_within(const Pairing *pairing, const Outline *wanted, const Outline *found, int gap)
+static void pair_within(const Pairing *pairing, const Outline *wanted, const Outline *found,
+                        int gap)
 {
     for (int i = 0; i < wanted->count; i++) {
-        for (int k = pairing->starts[i]; k < pairing->starts[i + 1] && pairing->mate_of_wanted[i] < 0;
-             k++) {
+        for (int k = pairing->starts[i];
+             k < pairing->starts[i + 1] && pairing->mate_of_wanted[i] < 0; k++) {
             int j = pairing->candidates[k];
             if (pairing->mate_of_found[j] < 0 &&
                 squared_gap(wanted->pixels[i], found->pixels[j]) <= gap * gap) {
@@ -212,12 +214,19 @@ static bool shorten_pairs(const Pairing *pairing, const Outline *wanted, const O
     return traded;
 }
 
-int pair_outlines(const Outline *wanted, const Outline *found, double radius, bool shortest, bool *marks)
+int pair_outlines(const Outline *wanted, const Outline *found, double radius, bool shortest,
+                  bool *marks)
 {
     size_t each = MAX(wanted->count, found->count) + 1;
     int *memory = allocate(6 * each, sizeof *memory), pairs = 0;
-    Pairing pairing = {memory,            NULL, memory + each,     memory + 2 * each,
-                       memory + 3 * each, memory + 4 * each, memory + 5 * each, 0};
+    Pairing pairing = {memory,
+                       NULL,
+                       memory + each,
+                       memory + 2 * each,
+                       memory + 3 * each,
+                       memory + 4 * each,
+                       memory + 5 * each,
+                       0};
     memset(pairing.mate_of_wanted, -1, 2 * each * sizeof *memory);
     list_candidates(&pairing, wanted, found, radius);
     for (int gap = 0; gap < radius; gap++)

@@ -49,15 +49,16 @@ void annotation_free(Annotation *annotation)
 enum { JUDGED = 1, PAIRED = 2 };
 
 static void add_pairs(Counts *counts, const Outline *outline, const Annotation *annotation,
-bool shortest, uint8_t *states)
+                      bool shortest, uint8_t *states)
 {
     const Raster *truth = &annotation->labels;
     int *indices = allocate(outline->count, sizeof *indices);
     bool *paired = allocate(outline->count, sizeof *paired);
     Outline clear = clear_of_void(outline, truth, indices);
     counts->wanted += annotation->outline.count;
-    counts->recalled += pair_outlines(&annotation->outline, &clear,
-                                      RADIUS_SHARE * hypot(truth->width, truth->height), shortest, paired);
+    counts->recalled +=
+        pair_outlines(&annotation->outline, &clear,
+                      RADIUS_SHARE * hypot(truth->width, truth->height), shortest, paired);
     for (int i = 0; i < clear.count; i++)
         states[indices[i]] |= paired[i] ? JUDGED | PAIRED : JUDGED;
     free(clear.pixels);
@@ -65,7 +66,8 @@ bool shortest, uint8_t *states)
     free(indices);
 }
 
-static void add_overlaps(Links *overlaps, double **voxels, const Raster *labels, const Raster *truth)
+static void add_overlaps(Links *overlaps, double **voxels, const Raster *labels,
+                         const Raster *truth)
 {
     const uint16_t *own = labels->u16, *theirs = truth->u16;
     for (size_t start = 0, end = 0, pixels = raster_pixels(labels); start < pixels; start = end) {

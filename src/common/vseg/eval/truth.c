@@ -50,7 +50,7 @@ int clip_truth_next_frame(const ClipTruth *truth, int frame)
 }
 
 bool clip_truth_read(const ClipTruth *truth, int frame, int width, int height,
-                Annotation annotations[MAX_ANNOTATORS])
+                     Annotation annotations[MAX_ANNOTATORS])
 {
     for (int a = 0; a < truth->count; a++) {
         const char *path = label_folder_find(&truth->annotators[a], frame);

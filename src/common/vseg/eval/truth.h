@@ -18,7 +18,7 @@ void clip_truth_close(ClipTruth *truth);
 int clip_truth_next_frame(const ClipTruth *truth, int frame);
 /* Every annotator's labels for the frame, which must have that size. */
 bool clip_truth_read(const ClipTruth *truth, int frame, int width, int height,
-                Annotation annotations[MAX_ANNOTATORS]);
+                     Annotation annotations[MAX_ANNOTATORS]);
 void annotations_free(Annotation annotations[MAX_ANNOTATORS]);
 /* Fails if a frame past the clip's end is labelled. */
 bool clip_truth_fits(const ClipTruth *truth, int frames);

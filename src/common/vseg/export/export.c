@@ -29,9 +29,10 @@ typedef struct {
 static bool write_file(const Exporter *exporter, const char *folder, const char *ending,
                        const Frame *frame, const Raster *raster)
 {
-    char *path = format_text("%s/%s%s%05d.%s", exporter->options->path, folder, *folder ? "/" : "", frame->index, ending);
-    bool ok = raster->type == SAMPLE_F32 ? image_write_tiff(path, raster)
-                                         : image_write_png(path, raster);
+    char *path = format_text("%s/%s%s%05d.%s", exporter->options->path, folder, *folder ? "/" : "",
+                             frame->index, ending);
+    bool ok =
+        raster->type == SAMPLE_F32 ? image_write_tiff(path, raster) : image_write_png(path, raster);
     free(path);
     return ok;
 }
@@ -97,7 +98,8 @@ static bool export_frames(Exporter *exporter)
     bool ok = true;
     for (int count = batch; ok && count == batch;) {
         count = 0;
-        while (count < batch && (ok = clip_reader_next(&exporter->reader, &exporter->frames[count])) &&
+        while (count < batch &&
+               (ok = clip_reader_next(&exporter->reader, &exporter->frames[count])) &&
                exporter->frames[count])
             count++;
         ok = ok && jobs_run(&(Jobs){count, batch, 1, exporter, render_frame, deliver_frame});
@@ -120,7 +122,8 @@ static bool find_member(Exporter *exporter)
 
 bool export_video(const TextList *streams, const VideoExport *options)
 {
-    Exporter exporter = {options, clip_reader_new(streams->items, streams->count, NULL, options->partial),
+    Exporter exporter = {options,
+                         clip_reader_new(streams->items, streams->count, NULL, options->partial),
                          .progress = progress_start("frames", 0)};
     Output output = {0};
     bool found, overlay = options->format == EXPORT_OVERLAY;

@@ -171,7 +171,8 @@ static void improve_patch(const Grid *grid, int column, int row, int back)
     if (column + back >= 0 && column + back < grid->columns)
         moved |= try_shift(&patch, grid->to, shift[back], LEAST_JUMP, &best);
     if (row + back >= 0 && row + back < grid->rows)
-        moved |= try_shift(&patch, grid->to, shift[(ptrdiff_t)back * grid->columns], LEAST_JUMP, &best);
+        moved |=
+            try_shift(&patch, grid->to, shift[(ptrdiff_t)back * grid->columns], LEAST_JUMP, &best);
     if (moved) {
         load_gradient(grid->from, &patch);
         descend(&patch, grid->to, &best);

@@ -54,7 +54,8 @@ typedef struct {
     /* result = x * matrix, where the matrix has a row for each column of x. */
     void (*transform)(const Block *x, const Block *matrix, const Block *result);
     /* Gives the label to each column p whose distance, 1 - centre . p, is its least so far. */
-    void (*claim)(const Block *points, const float *centre, int label, float *distances, int *labels);
+    void (*claim)(const Block *points, const float *centre, int label, float *distances,
+                  int *labels);
 } BlockKernels;
 
 ISA_DECLARE(BlockKernels, block_kernels);

@@ -109,7 +109,8 @@ static void transform(const Block *x, const Block *matrix, const Block *result)
     }
 }
 
-static void claim(const Block *points, const float *centre, int label, float *distances, int *labels)
+static void claim(const Block *points, const float *centre, int label, float *distances,
+                  int *labels)
 {
     for (int i = 0; i < points->columns; i += LANES) {
         vfloat distance = splat(1), least = load(distances + i);

@@ -89,7 +89,8 @@ static void follow_flow(Frame *const pair[2], int *earlier_regions, bool forward
         add_vote(&votes, forwards ? link.a : link.b,
                  forwards ? earlier_regions[link.b] : later_regions[link.a], link.weight);
     }
-    elect(&votes, forwards ? later_regions : earlier_regions, forwards ? later->count : earlier_count);
+    elect(&votes, forwards ? later_regions : earlier_regions,
+          forwards ? later->count : earlier_count);
 }
 
 /* Its place among the example's frames. */
@@ -144,8 +145,8 @@ static void add_example(LabelledClip *clip, const KeyFrame *keys, int key_count,
     Frame *const *frames = clip->frames + keys->frame;
     Volume volume = volume_of_frames(frames, frame_count);
     Example *example = &clip->examples[clip->example_count++];
-    *example = (Example){keys, key_count,
-                         volume, .graph = graph_new(&volume, frames, clip->clip.member_count)};
+    *example = (Example){keys, key_count, volume,
+                         .graph = graph_new(&volume, frames, clip->clip.member_count)};
     features_of(&volume, example->features);
     set_node_regions(example, frames);
 }
@@ -154,7 +155,8 @@ static void add_example(LabelledClip *clip, const KeyFrame *keys, int key_count,
 static int shot_length(const LabelledClip *clip, int first, int limit)
 {
     int length = 1;
-    while (length < limit && first + length < clip->frame_count && !clip->frames[first + length]->cut)
+    while (length < limit && first + length < clip->frame_count &&
+           !clip->frames[first + length]->cut)
         length++;
     return length;
 }
@@ -232,7 +234,8 @@ Score example_score(const Example *example, const int *labels)
 {
     Tally tally = {0};
     for (int k = 0; k < example->key_count; k++)
-        tally_key_frame(&tally, &example->keys[k], labels + example->volume.first[key_time(example, k)]);
+        tally_key_frame(&tally, &example->keys[k],
+                        labels + example->volume.first[key_time(example, k)]);
     return tally_finish(&tally);
 }
 

@@ -5,7 +5,6 @@
 #include "vseg/eval/table.h"
 #include "vseg/learn/model.h"
 
-#include "vseg/window.h"
 #include <omp.h>
 #include <string.h>
 
@@ -103,7 +102,6 @@ static bool test_clip(void *context, int job, int worker)
     scores[METHOD_EQUAL] = score_with_parameters(clip, (Parameters){0});
     scores[METHOD_FIXED] = score_with_parameters(clip, regressor->fixed);
     scores[METHOD_LEARNED] = score_with_regressor(clip, regressor);
-    if (getenv("showlearn")) { double f[FEATURES]; Volume v = volume_of_frames(clip->frames, clip->frame_count); features_of(&v, f); Parameters q = regressor_predict(regressor, f); char b[300]; int n = sprintf(b, "%-24s", clip->name); for (int p = 0; p < 13; p++) n += sprintf(b + n, "%5.1f", q.value[p]); fprintf(stderr, "%s\n", b); volume_free(&v); }
     if (learner->options->oracle)
         scores[METHOD_ORACLE] = score_of_oracle(clip, regressor, &learner->options->training);
     return true;

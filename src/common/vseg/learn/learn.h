@@ -8,7 +8,7 @@ enum { FEWEST_SOURCES = 2 };
 
 typedef struct {
     Training training;
-    int span; /* an ExampleSpan */
+    int span;  /* an ExampleSpan */
     int folds; /* 0 to train on all the clips */
     bool oracle, json;
     const char *note;

@@ -12,12 +12,11 @@
 #include "base/linear.h"
 #include "base/memory.h"
 #include "vseg/graph/dense.h"
-#include "vseg/tune.h"
 
 enum { NCUT, TRACE, MOST_EIGENVALUES = 12 };
 /* In samples' worth of evidence for no effect. */
-#define LINEAR_RIDGE T(pridge1, 2.0)
-#define SQUARE_RIDGE T(pridge2, 40.0)
+#define LINEAR_RIDGE 2.0
+#define SQUARE_RIDGE 40.0
 
 typedef struct {
     double inside, volume; /* e' W e and e' D e */
@@ -51,7 +50,8 @@ static double trace_slope(const Spectrum *spectrum, int count, const Link *link)
     const float *b = block_row(&spectrum->vectors, link->b);
     double slope = 0;
     for (int r = 0; r < count; r++)
-        slope += spectrum->values[r] * ((double)a[r] * a[r] + (double)b[r] * b[r]) - 2.0 * a[r] * b[r];
+        slope +=
+            spectrum->values[r] * ((double)a[r] * a[r] + (double)b[r] * b[r]) - 2.0 * a[r] * b[r];
     return slope;
 }
 
@@ -98,7 +98,8 @@ static int chi_of(const Proxy *proxy, const Parameters *at, const double *spectr
     return count + 1;
 }
 
-static Proxy centred_proxy(int parameters, const Sample *samples, const double *closeness, int count)
+static Proxy centred_proxy(int parameters, const Sample *samples, const double *closeness,
+                           int count)
 {
     Proxy proxy = {.parameters = parameters};
     double total = 0, sums[MAX_CHI] = {0}, squares[MAX_CHI] = {0}, chi[MAX_CHI + 1];

@@ -9,14 +9,13 @@
 #include "base/linear.h"
 #include "base/memory.h"
 #include "vseg/graph/dense.h"
-#include "vseg/tune.h"
 
 #include <string.h>
 
 enum { PRODUCTS = TERMS * (TERMS + 1) / 2 };
 /* In clips' worth of evidence for no effect. */
-#define LINEAR_RIDGE T(ridge1, 2.0)
-#define SQUARE_RIDGE T(ridge2, 16.0)
+#define LINEAR_RIDGE 1.5
+#define SQUARE_RIDGE 16.0
 #define LEAST_SPREAD 0.02
 
 Weights weights_from(const Parameters *parameters, int members)
@@ -118,8 +117,8 @@ Parameters regressor_predict(const Regressor *regressor, const double features[F
     Parameters result = regressor->fixed;
     for (int p = 0; p < parameter_count(regressor->members); p++) {
         for (ptrdiff_t i = 0; i < TERMS; i++)
-            result.value[p] +=
-                familiarity * terms[i] * dense_dot(TERMS, regressor->matrices[p] + i * TERMS, terms);
+            result.value[p] += familiarity * terms[i] *
+                               dense_dot(TERMS, regressor->matrices[p] + i * TERMS, terms);
         result.value[p] = CLAMP(result.value[p], regressor->low.value[p], regressor->high.value[p]);
     }
     return result;

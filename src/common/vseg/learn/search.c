@@ -4,21 +4,20 @@
  * a few steps, no further than the samples reach.
  *
  * The simpler one takes the mean of the new samples, weighted by exp(score / TEMPERATURE). Where a
- * wide range of weights does equally well, that mean stays at the start, which suits the regressor. */
+ * wide range of weights does equally well, that mean stays at the start, which suits the regressor.
+ */
 #include "vseg/learn/search.h"
 
 #include "base/linear.h"
 #include "base/memory.h"
 #include "vseg/ensemble/cut.h"
 #include "vseg/graph/dense.h"
-#include "vseg/tune.h"
 
-#define SAMPLES (int)T(samples, 6)
-#define CLIMBING_STEPS (int)T(climb, 2)
-#define TEMPERATURE T(temperature, 0.1)
+enum { SAMPLES = 6, CLIMBING_STEPS = 2 };
+#define TEMPERATURE 0.1
 #define LARGEST_PARAMETER 5.0
 
-const char *const search_names[] = {"samples", "proxy", NULL};
+const char *const search_names[] = {"proxy", "samples", NULL};
 const char *const adapt_names[] = {"both", "alpha", "beta", NULL};
 
 static bool is_free(int parameter, int members, Adapt adapt)
@@ -32,7 +31,8 @@ static double bounded(double parameter)
     return CLAMP(parameter, -LARGEST_PARAMETER, LARGEST_PARAMETER);
 }
 
-Parameters parameters_near(Parameters centre, int members, Adapt adapt, double spread, Random random)
+Parameters parameters_near(Parameters centre, int members, Adapt adapt, double spread,
+                           Random random)
 {
     for (int p = 0; p < parameter_count(members); p++) {
         double step = spread * random_between(&random, -sqrt(3), sqrt(3));
@@ -51,7 +51,8 @@ static void evaluate(const Example *example, const Parameters *parameters, Score
     if (terms)
         *terms = spectral_terms(example, &weights, links, &spectrum);
     if (score) {
-        int *labels = cut_graph(&example->volume, &example->graph, &weights, &spectrum, (CutRule){0});
+        int *labels =
+            cut_graph(&example->volume, &example->graph, &weights, &spectrum, (CutRule){0});
         *score = example_score(example, labels);
         free(labels);
     }
@@ -77,7 +78,8 @@ static Parameters weighted_mean(const Sample *samples)
         total += exp(samples[s].score / TEMPERATURE);
     for (int s = 0; s < SAMPLES; s++)
         for (int p = 0; p < MAX_PARAMETERS; p++)
-            mean.value[p] += exp(samples[s].score / TEMPERATURE) / total * samples[s].parameters.value[p];
+            mean.value[p] +=
+                exp(samples[s].score / TEMPERATURE) / total * samples[s].parameters.value[p];
     return mean;
 }
 
@@ -108,7 +110,8 @@ static Parameters climb_proxy(const Search *search, Adapt adapt, Parameters at, 
         for (int p = 0; p < count; p++)
             gradient.value[p] *= is_free(p, members, adapt);
         double slope = sqrt(dense_dot(count, gradient.value, gradient.value));
-        double rate = spread * spread / (TEMPERATURE + spread * slope / sqrt(count)) / CLIMBING_STEPS;
+        double rate =
+            spread * spread / (TEMPERATURE + spread * slope / sqrt(count)) / CLIMBING_STEPS;
         for (int p = 0; p < count; p++)
             at.value[p] = bounded(at.value[p] + rate * gradient.value[p]);
     }

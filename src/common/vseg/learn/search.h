@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "vseg/learn/proxy.h"
 
-typedef enum { SEARCH_SAMPLES, SEARCH_PROXY } SearchMethod;
+typedef enum { SEARCH_PROXY, SEARCH_SAMPLES } SearchMethod;
 extern const char *const search_names[];
 
 /* Which parameters may differ from those of the start. The threshold goes with the alphas. */
@@ -30,4 +30,5 @@ Parameters search_improve(Search *search, const SearchRules *rules, Parameters s
 
 /* Parameters drawn around a centre. The draws come in opposite pairs: give each of a pair the same
  * random numbers, and opposite spreads. */
-Parameters parameters_near(Parameters centre, int members, Adapt adapt, double spread, Random random);
+Parameters parameters_near(Parameters centre, int members, Adapt adapt, double spread,
+                           Random random);

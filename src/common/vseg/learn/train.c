@@ -7,17 +7,15 @@
 #include "base/jobs.h"
 #include "base/linear.h"
 #include "base/memory.h"
-#include "vseg/tune.h"
 
 #include <omp.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { ORACLE_SAMPLES = 4 }; /* for each round */
-#define FIRST_SPREAD T(spread0, 1.0)
-#define LAST_SPREAD T(spread1, 0.6)
+#define FIRST_SPREAD 0.9
+#define LAST_SPREAD 0.6
 /* The examples pull different ways, so their mean moves slowly: each one's step is lengthened. */
-#define STRIDE T(stride, 4)
+#define STRIDE 4
 
 typedef struct {
     const Training *training;
@@ -97,14 +95,11 @@ static void run_phase(Loop *loop, SearchRules rules, void (*fit)(Loop *), Progre
         for (int n = 0; left <= averaged && n < loop->count; n++)
             for (int p = 0; p < MAX_PARAMETERS; p++)
                 means[n].value[p] += loop->latent[n].value[p] / averaged;
-        if (T(showlearn, 0)) { double m = 0; int k = 0; for (int n = 0; n < loop->count; n++) for (int s = MAX(0, loop->searches[n].count - 4); s < loop->searches[n].count; s++, k++) m += loop->searches[n].samples[s].score;
-            fprintf(stderr, "%.3f ", m / k); }
         if (left == 1)
             memcpy(loop->latent, means, loop->count * sizeof *means);
         fit(loop);
         progress_advance(progress);
     }
-    if (T(showlearn, 0)) { for (int p = 0; p < 13; p++) fprintf(stderr, "[%.1f]", loop->regressor.fixed.value[p]); fprintf(stderr, "\n"); }
     for (int n = 0; n < loop->count; n++)
         loop->searches[n].count = 0;
     free(means);
@@ -151,7 +146,8 @@ Score score_with_parameters(const LabelledClip *clip, Parameters parameters)
 }
 
 /* A random search that keeps the best, from the regressor's weights and the fixed ones. */
-Score score_of_oracle(const LabelledClip *clip, const Regressor *regressor, const Training *training)
+Score score_of_oracle(const LabelledClip *clip, const Regressor *regressor,
+                      const Training *training)
 {
     Metric metric = training->rules.metric;
     Parameters centre = regressor_predict(regressor, clip->examples->features);

@@ -17,4 +17,5 @@ Regressor train_regressor(const LabelledClip *const *clips, int count, const Tra
 Score score_with_regressor(const LabelledClip *clip, const Regressor *regressor);
 Score score_with_parameters(const LabelledClip *clip, Parameters parameters);
 /* The best score that a search finds when it may look at this clip's truth. */
-Score score_of_oracle(const LabelledClip *clip, const Regressor *regressor, const Training *training);
+Score score_of_oracle(const LabelledClip *clip, const Regressor *regressor,
+                      const Training *training);

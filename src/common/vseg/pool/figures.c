@@ -72,7 +72,8 @@ static void cast_votes(const Ballot *ballot)
     }
     for (int i = 0; i < volume->count; i++) {
         const float *area = areas[volume->colour_bins[i]];
-        float odds = ballot->odds[i] * (area[FIGURE] + COLOUR_PRIOR) / (area[GROUND] + COLOUR_PRIOR);
+        float odds =
+            ballot->odds[i] * (area[FIGURE] + COLOUR_PRIOR) / (area[GROUND] + COLOUR_PRIOR);
         block_row(&ballot->votes, i)[GROUND] = 1 / (1 + odds);
         block_row(&ballot->votes, i)[FIGURE] = odds / (1 + odds);
     }

@@ -17,7 +17,7 @@ enum { MAX_CANDIDATES = 8, SWEEPS = 3 };
 #define SMOOTHNESS 3.0F
 #define STEP 2.0F
 #define PULL 0.8F
-#define DISTINCT 0.4F /* nearer candidates count as one */
+#define DISTINCT 0.4F    /* nearer candidates count as one */
 #define COLOUR_STEP 8.0F /* halves a likeness */
 
 /* What an atom has tried so far. */
@@ -67,8 +67,8 @@ Matcher matcher_new(const Atoms *atoms, const Raster *rgbx)
         SparseEntry *end = likeness.entries + likeness.starts[i + 1];
         float total = 0;
         for (SparseEntry *entry = first; entry < end; entry++) {
-            float change =
-                cue_distance(&atoms->cues[i], &atoms->cues[entry->column], CUE_COLOUR) / COLOUR_STEP;
+            float change = cue_distance(&atoms->cues[i], &atoms->cues[entry->column], CUE_COLOUR) /
+                           COLOUR_STEP;
             entry->value /= 1 + change * change;
             total += entry->value;
         }

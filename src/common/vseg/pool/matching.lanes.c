@@ -30,7 +30,8 @@ static float mismatch(const Probe *probe, const Raster *rgbx, Shift shift)
                 absolute(upper + fy * (lower - upper) - channel(load_int(probe->rgbx + i), k));
         }
         sum += choose(absolute(x - free_x) + absolute(y - free_y) < 1.0F,
-                      minimum(difference * (1.0F / 3), splat(MISMATCH_LIMIT)), splat(MISMATCH_LIMIT / 2));
+                      minimum(difference * (1.0F / 3), splat(MISMATCH_LIMIT)),
+                      splat(MISMATCH_LIMIT / 2));
     }
     return lane_sum(sum) / PROBE_PIXELS;
 }

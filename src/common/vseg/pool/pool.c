@@ -21,7 +21,7 @@ enum { MAX_BATCH = 16, MAX_ADDED = MAX_MEMBERS - OWN_MEMBERS };
 #define COLOUR_SIGMA 6.0F
 
 static const char *const member_names[] = {"contours",     "colour", "depth",   "motion", "tubes",
-                                    "trajectories", "layers", "figures", "subject"};
+                                           "trajectories", "layers", "figures", "subject"};
 
 static const int preset_kilopixels[] = {
     [PRESET_FAST] = 58, [PRESET_DEFAULT] = 130, [PRESET_BEST] = 231, [PRESET_PAPER] = 130};
@@ -225,8 +225,8 @@ static bool process_batch(Pool *pool)
 {
     Analysis *analyses = pool->analyses;
     int settled = MAX(pool->count, 1);
-    bool ok = run_jobs(pool, pool->count, analyse_frame) &&
-              run_jobs(pool, 2 * pool->count, match_pair);
+    bool ok =
+        run_jobs(pool, pool->count, analyse_frame) && run_jobs(pool, 2 * pool->count, match_pair);
     for (int i = 0; ok && i < pool->count; i++) {
         follow_pair(&analyses[i], &analyses[i + 1]);
         progress_advance(&pool->progress);
@@ -296,7 +296,8 @@ bool pool_run(const TextList *paths, const PoolOptions *options, Output *output)
     Pool pool = {.output = output, .window = {process_window, &pool}};
     pool.clip.source = format_text("%s", options->source ? options->source : paths->items[0]);
     pool.clip.preset = options->preset == PRESET_INHERIT ? PRESET_DEFAULT : options->preset;
-    int kilopixels = options->kilopixels ? options->kilopixels : preset_kilopixels[pool.clip.preset];
+    int kilopixels =
+        options->kilopixels ? options->kilopixels : preset_kilopixels[pool.clip.preset];
     bool ok = name_members(&pool, &options->added);
     if (ok)
         pool.source = source_open(paths, options->layout, 1000 * kilopixels, &pool.clip);
@@ -305,7 +306,8 @@ bool pool_run(const TextList *paths, const PoolOptions *options, Output *output)
     ok = pool.source && record_send(clip_record(&pool.clip), output);
     for (bool more = true; ok && more; more = pool.count > 0)
         ok = read_batch(&pool) && process_batch(&pool);
-    ok = window_finish(&pool.window, ok) && record_send(end_record(&pool.clip, pool.frames), output);
+    ok =
+        window_finish(&pool.window, ok) && record_send(end_record(&pool.clip, pool.frames), output);
     if (ok)
         progress_finish(&pool.progress);
     pool_free(&pool);

@@ -5,7 +5,7 @@
 #include "vseg/video/source.h"
 
 typedef struct {
-    int layout;         /* a Layout */
+    int layout;     /* a Layout */
     int kilopixels; /* 0 leaves the working size to the preset */
     Preset preset;
     bool no_depth;

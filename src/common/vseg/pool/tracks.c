@@ -1,6 +1,6 @@
 /* Point tracking after Sundaram, Brox and Keutzer (2010). A track ends where the backward flow does
- * not undo the forward flow, which marks an occlusion, and at a motion boundary, where it could slip
- * from one object to the other. */
+ * not undo the forward flow, which marks an occlusion, and at a motion boundary, where it could
+ * slip from one object to the other. */
 #include "vseg/pool/tracks.h"
 
 #include "base/linear.h"
@@ -23,7 +23,8 @@ static bool follow(TrackPoint *point, const Flow *forward, const Flow *backward,
 {
     float u = sample(&forward->u, point->x, point->y), v = sample(&forward->v, point->x, point->y);
     float x = point->x + u, y = point->y + v;
-    if (!(x >= 0 && y >= 0 && x <= (float)atoms->map.width - 1 && y <= (float)atoms->map.height - 1))
+    if (!(x >= 0 && y >= 0 && x <= (float)atoms->map.width - 1 &&
+          y <= (float)atoms->map.height - 1))
         return false;
     *point = (TrackPoint){x, y, atom_at(atoms, x, y), point->previous};
     const float *atom_back = atoms->cues[point->atom].back;

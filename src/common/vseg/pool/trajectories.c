@@ -18,9 +18,9 @@
 
 enum { SHORTEST = 3, LINK_INTERVAL = 3, CELL = 2 * TRACK_SPACING, MAX_CLUSTERS = BLOCK_UNIT };
 enum { SPAN = 8, SWEEPS = 6 };
-#define APART 0.6F          /* clusters at this mean distance stay apart */
-#define SMALL_SHARE 0.002F  /* of all the points */
-#define LAYERS_MOTION 0.3F  /* what motion counts for beside depth */
+#define APART 0.6F         /* clusters at this mean distance stay apart */
+#define SMALL_SHARE 0.002F /* of all the points */
+#define LAYERS_MOTION 0.3F /* what motion counts for beside depth */
 #define ANCHOR 20.0F
 
 typedef struct {
@@ -74,7 +74,8 @@ static void trace_paths(Tracks *set)
         track->path = total;
         total += track->end - track->start + 1;
     }
-    set->depth_tolerance = 1.5F * volume_quantile(set->volume, set->volume->frames / 2, CUE_DEPTH, 0.5F) + 0.5F;
+    set->depth_tolerance =
+        1.5F * volume_quantile(set->volume, set->volume->frames / 2, CUE_DEPTH, 0.5F) + 0.5F;
     set->steps = allocate(total, sizeof *set->steps);
     for (int t = 0; t < set->volume->frames; t++) {
         set->tolerances[t] = 2 * volume_quantile(set->volume, t, CUE_MOTION, 0.5F) + 0.3F;
@@ -108,12 +109,14 @@ static float track_distance(const Tracks *set, int a, int b)
     const Step *p = step_at(set, a, start), *q = step_at(set, b, start);
     float most = 0;
     for (int t = start; t + span <= end; t++, p++, q++) {
-        float dx = p[span].x - p->x - (q[span].x - q->x), dy = p[span].y - p->y - (q[span].y - q->y);
+        float dx = p[span].x - p->x - (q[span].x - q->x),
+              dy = p[span].y - p->y - (q[span].y - q->y);
         float allowed = (float)span * set->tolerances[t];
         most = MAX(most, (dx * dx + dy * dy) / (allowed * allowed));
     }
     if (set->with_depth) {
-        float apart = (mean_depth(set, a, start, end) - mean_depth(set, b, start, end)) / set->depth_tolerance;
+        float apart = (mean_depth(set, a, start, end) - mean_depth(set, b, start, end)) /
+                      set->depth_tolerance;
         most = most * LAYERS_MOTION + apart * apart;
     }
     return most / (1 + most);
@@ -140,8 +143,8 @@ static void link_frame(const Tracks *set, int frame, Links *links)
             continue;
         for (int k = 0; k < 9; k++)
             for (int at = lists[cell + (k / 3 - 1) * columns + k % 3 - 1]; at; at = next[at - 1])
-                if (length_of(point.x - points->items[at - 1].x, point.y - points->items[at - 1].y) <
-                    CELL)
+                if (length_of(point.x - points->items[at - 1].x,
+                              point.y - points->items[at - 1].y) < CELL)
                     link_pair(set, track_of[i], track_of[at - 1], links);
         next[i] = lists[cell];
         lists[cell] = i + 1;
@@ -189,7 +192,8 @@ static int *cluster_tracks(const Tracks *set)
 static int *densify(const Tracks *set, const int *cluster_of)
 {
     const Volume *volume = set->volume;
-    Block seeds = block_new(volume->count, MAX_CLUSTERS), shares = block_new(volume->count, MAX_CLUSTERS);
+    Block seeds = block_new(volume->count, MAX_CLUSTERS),
+          shares = block_new(volume->count, MAX_CLUSTERS);
     float *anchors = allocate(volume->count, sizeof *anchors);
     for (int t = 0; t < volume->frames; t++) {
         for (int i = 0; i < set->frames[t]->count; i++) {
@@ -211,7 +215,7 @@ static int *densify(const Tracks *set, const int *cluster_of)
     return labels;
 }
 
-int *segment_trajectories(const Volume *volume,                           const TrackPoints *const *frames, bool with_depth)
+int *segment_trajectories(const Volume *volume, const TrackPoints *const *frames, bool with_depth)
 {
     Tracks set = {volume, frames, with_depth, .track_of = allocate(volume->frames, sizeof(int *)),
                   .tolerances = allocate(volume->frames, sizeof(float))};

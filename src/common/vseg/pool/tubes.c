@@ -6,8 +6,8 @@
  *
  * The first level runs on the atoms, linked in space and along the flow, by colour and motion.
  * Later levels run on the regions of the level below. With c and m the chi-squared distances of
- * their histograms of colour and of motion, w = (1 - (1 - c)(1 - m))^2. The scale and the least size
- * grow from level to level, and the member is the first with at most TUBES regions a frame. */
+ * their histograms of colour and of motion, w = (1 - (1 - c)(1 - m))^2. The scale and the least
+ * size grow from level to level, and the member is the first with at most TUBES regions a frame. */
 #include "vseg/pool/members.h"
 
 #include "base/linear.h"
@@ -73,10 +73,12 @@ static int first_level(const Volume *volume, int *labels, float least_size)
     for (int i = 0; i < volume->link_count; i++) {
         edges[i] = volume->links[i];
         const Cues *a = &volume->cues[edges[i].a], *b = &volume->cues[edges[i].b];
-        float apart = cue_distance(a, b, CUE_COLOUR) + LAB_PER_PIXEL * cue_distance(a, b, CUE_MOTION);
+        float apart =
+            cue_distance(a, b, CUE_COLOUR) + LAB_PER_PIXEL * cue_distance(a, b, CUE_MOTION);
         edges[i].weight = apart / (apart + 100);
     }
-    int count = join_level(volume, labels, volume->count, edges, volume->link_count, FIRST_SCALE, least_size);
+    int count = join_level(volume, labels, volume->count, edges, volume->link_count, FIRST_SCALE,
+                           least_size);
     free(edges);
     return count;
 }
@@ -138,8 +140,8 @@ static int next_level(const Volume *volume, int *labels, int count, float least_
         float apart = 1 - (1 - colour) * (1 - motion);
         edge->weight = apart * apart;
     }
-    count = join_level(volume, labels, count, edges.items, edges.count, SCALE_PER_VOXEL * least_size,
-                       least_size);
+    count = join_level(volume, labels, count, edges.items, edges.count,
+                       SCALE_PER_VOXEL * least_size, least_size);
     free(histograms);
     links_free(&edges);
     return count;

@@ -34,7 +34,8 @@ Gradients gradients_new(const Plane lab[3])
         gradients.across[o] = plane_zeroed(lab->width, lab->height);
     for (int scale = 0; scale < SCALES; scale++) {
         for (int c = 0; c < 3; c++)
-            blurred[scale][c] = filters()->blur(scale ? &blurred[scale - 1][c] : &lab[c], 1 << scale);
+            blurred[scale][c] =
+                filters()->blur(scale ? &blurred[scale - 1][c] : &lab[c], 1 << scale);
         for (int o = 0; o < ORIENTATIONS; o++) {
             int reach = o % 2 ? (3 << scale) / 2 : 2 << scale;
             filters()->add_contrast(blurred[scale], reach * normals[o][0], reach * normals[o][1],
@@ -105,7 +106,8 @@ static int list_cracks(const int *basin_of, int width, int height, Crack *cracks
         const int *row = basin_of + (size_t)y * width, *above = y ? row - width : row;
         for (int x = 0; x < width; x++) {
             int left = MAX(x - 1, 0), own = row[x];
-            bool same_corner_above = above[left] == above[x], same_corner = above[left] == row[left];
+            bool same_corner_above = above[left] == above[x],
+                 same_corner = above[left] == row[left];
             cracks[count] = (Crack){own, row[left]};
             count += (own != row[left]) & !((y > 0) & same_corner & (above[x] == own));
             cracks[count] = (Crack){own, above[x]};

@@ -213,7 +213,8 @@ static void note_facts(Decoder *decoder, const Raster *upright)
     facts->aspect = shape.num > 0 ? av_q2d(shape) : 1;
     facts->aspect = upright->width == decoder->frame->width ? facts->aspect : 1 / facts->aspect;
     const AVStereo3D *stereo = side_data(decoder, AV_FRAME_DATA_STEREO3D, AV_PKT_DATA_STEREO3D);
-    if (stereo && (stereo->type == AV_STEREO3D_SIDEBYSIDE || stereo->type == AV_STEREO3D_TOPBOTTOM)) {
+    if (stereo &&
+        (stereo->type == AV_STEREO3D_SIDEBYSIDE || stereo->type == AV_STEREO3D_TOPBOTTOM)) {
         facts->packing =
             stereo->type == AV_STEREO3D_SIDEBYSIDE ? PACKING_SIDE_BY_SIDE : PACKING_TOP_BOTTOM;
         facts->right_first = stereo->flags & AV_STEREO3D_FLAG_INVERT;
@@ -240,7 +241,8 @@ bool decoder_read(Decoder *decoder, Raster *rgbx)
         error_set("%s is damaged at frame %ld", decoder->path, decoder->pictures - 1);
     else if (rgbx->width != decoder->width || rgbx->height != decoder->height)
         error_set("%s: frame %ld is %dx%d, but the first is %dx%d", decoder->path,
-                  decoder->pictures - 1, rgbx->width, rgbx->height, decoder->width, decoder->height);
+                  decoder->pictures - 1, rgbx->width, rgbx->height, decoder->width,
+                  decoder->height);
     else
         return true;
     raster_free(rgbx);

@@ -55,7 +55,8 @@ static bool open_codec(Encoder *encoder, const AVCodec *kind, const Clip *clip)
     if (encoder->format->oformat->flags & AVFMT_GLOBALHEADER)
         codec->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     AVDictionary *options = NULL; /* each codec takes those that it knows */
-    av_dict_parse_string(&options, "preset=veryfast:crf=20:deadline=realtime:cpu-used=6", "=", ":", 0);
+    av_dict_parse_string(&options, "preset=veryfast:crf=20:deadline=realtime:cpu-used=6", "=", ":",
+                         0);
     if (kind->id == AV_CODEC_ID_MPEG4 || kind->id == AV_CODEC_ID_MPEG2VIDEO)
         codec->qmax = QUANTISER;
     int result = avcodec_open2(codec, kind, &options);
@@ -75,10 +76,9 @@ static bool start_file(Encoder *encoder)
     encoder->frame->format = codec->pix_fmt;
     encoder->frame->pts = 0;
     encoder->format->flags |= AVFMT_FLAG_BITEXACT;
-    encoder->format->pb = allocated(
-        avio_alloc_context(allocated(av_malloc(BUFFER_BYTES)), BUFFER_BYTES, 1,
-                           encoder->output->file, NULL, write_bytes,
-                           encoder->output->path ? seek : NULL));
+    encoder->format->pb = allocated(avio_alloc_context(
+        allocated(av_malloc(BUFFER_BYTES)), BUFFER_BYTES, 1, encoder->output->file, NULL,
+        write_bytes, encoder->output->path ? seek : NULL));
     return written(encoder, av_frame_get_buffer(encoder->frame, 0)) &&
            written(encoder, avcodec_parameters_from_context(stream->codecpar, codec)) &&
            written(encoder, avformat_write_header(encoder->format, NULL));
@@ -91,7 +91,8 @@ Encoder *encoder_open(const char *path, const Clip *clip, Output *output)
     const AVOutputFormat *container = av_guess_format(NULL, named ? path : ".y4m", NULL);
     const AVCodec *kind = container ? avcodec_find_encoder(container->video_codec) : NULL;
     if (!kind || (container->flags & AVFMT_NOFILE)) {
-        error_set("cannot tell a video format from the name %s: end it in .mp4, .mkv or .y4m", path);
+        error_set("cannot tell a video format from the name %s: end it in .mp4, .mkv or .y4m",
+                  path);
         return NULL;
     }
     Encoder *encoder = allocate(1, sizeof *encoder);

@@ -57,7 +57,8 @@ static bool read_ahead(Source *source, Raster telling[TELLING_WANTED], int *coun
 {
     size_t bytes = 0;
     *count = 0;
-    while (*count < TELLING_WANTED && source->ahead_count < MOST_AHEAD && bytes < MOST_AHEAD_BYTES) {
+    while (*count < TELLING_WANTED && source->ahead_count < MOST_AHEAD &&
+           bytes < MOST_AHEAD_BYTES) {
         Exposure *next = &source->ahead[source->ahead_count];
         if (!decode(source, next))
             return false;
