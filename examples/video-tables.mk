@@ -1,6 +1,6 @@
 # Usage: make -f video-tables.mk -j N CLIPS=folder [OUT=folder] [VARIABLE=value...] [tables|model]
 #
-# Rebuilds Tables 1 and 2 of "Towards Segmenting Consumer Stereo Videos" (ACCV 2016). CLIPS has a
+# Rebuilds Tables 1 and 2 of "Towards Segmenting Consumer Stereo Videos". CLIPS has a
 # folder for each clip, which holds gt/ and either left/ and right/ or one video. The clips' names
 # must suit make: no spaces or punctuation but . - _. `model` trains OUT/model.json on them all.
 

@@ -12,6 +12,9 @@ runs_from() {
     scene scene --kind plane --views 3 --size 96x72
     PATH=$1/bin:/usr/bin:/bin "$installed/examples/reconstruct.sh" scene workspace
     reconstruct scene | cmp - workspace/fused.ply
+    make-clip --width 64 --height 40 --frames 2 clip
+    PATH=$1/bin:/usr/bin:/bin "$installed/examples/parallel-clips.sh" clip segments
+    [[ -s segments/sbs.y4m/00001.png ]]
     [[ -s $installed/formats/stream.md && -s $1/share/bash-completion/completions/mvs-fuse ]]
     compgen -G "$1/share/man/man7/stereopipe.7*"
 }
@@ -27,7 +30,7 @@ runs_from() {
 @test "the Debian package holds working tools, and depends on their libraries" {
     needs dpkg-shlibdeps && needs_plain_build
     package deb PACKAGE_FOLDER="$PWD"
-    [[ $(dpkg-deb --field ./*.deb Depends) =~ libjpeg.*libmsgpack.*libtiff ]]
+    [[ $(dpkg-deb --field ./*.deb Depends) =~ libavcodec.*libjpeg.*libmsgpack.*libtiff ]]
     dpkg-deb --extract ./*.deb root
     runs_from "$PWD/root/usr"
 }
