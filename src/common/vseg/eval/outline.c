@@ -219,14 +219,13 @@ int pair_outlines(const Outline *wanted, const Outline *found, double radius, bo
 {
     size_t each = MAX(wanted->count, found->count) + 1;
     int *memory = allocate(6 * each, sizeof *memory), pairs = 0;
-    Pairing pairing = {memory,
-                       NULL,
-                       memory + each,
-                       memory + 2 * each,
-                       memory + 3 * each,
-                       memory + 4 * each,
-                       memory + 5 * each,
-                       0};
+    Pairing pairing = {.starts = memory,
+                       .candidates = grow(NULL, 0, sizeof(int)),
+                       .mate_of_wanted = memory + each,
+                       .mate_of_found = memory + 2 * each,
+                       .reached_from = memory + 3 * each,
+                       .visits = memory + 4 * each,
+                       .queue = memory + 5 * each};
     memset(pairing.mate_of_wanted, -1, 2 * each * sizeof *memory);
     list_candidates(&pairing, wanted, found, radius);
     for (int gap = 0; gap < radius; gap++)

@@ -48,14 +48,16 @@ typedef struct {
 
 static void number_tracks(Tracks *set)
 {
+    size_t points = 0;
+    for (int t = 0; t < set->volume->frames; t++)
+        points += set->frames[t]->count;
+    set->tracks = allocate(points, sizeof *set->tracks);
     for (int t = 0; t < set->volume->frames; t++) {
         set->track_of[t] = allocate(set->frames[t]->count, sizeof(int));
         for (int i = 0; i < set->frames[t]->count; i++) {
             int previous = t ? set->frames[t]->items[i].previous : -1;
-            if (previous < 0) {
-                set->tracks = grow(set->tracks, set->count, sizeof *set->tracks);
+            if (previous < 0)
                 set->tracks[set->count++] = (Track){.start = t};
-            }
             set->track_of[t][i] = previous < 0 ? set->count - 1 : set->track_of[t - 1][previous];
             set->tracks[set->track_of[t][i]].end = t + 1;
         }
