@@ -1,6 +1,5 @@
 /* The kernels that work within one view: each instruction set gets the same random input, and is
  * compared with a plain statement of the formula in double precision. */
-#include "base/isa.h"
 #include "mvs/engine/selftest.h"
 #include "mvs/engine/transfer.h"
 

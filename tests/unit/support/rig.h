@@ -1,6 +1,7 @@
 /* A random problem for the kernels, with its geometry also in double precision. */
 #pragma once
 
+#include "base/isa.h"
 #include "base/random.h"
 #include "mvs/engine/problem.h"
 
