@@ -20,11 +20,13 @@
 #define UNROLL _Pragma("unroll")
 #define UNROLL_WHOLE _Pragma("unroll 25")
 #define UNROLL_ON_GPU _Pragma("unroll 25")
+#define UNROLL_ROWS _Pragma("unroll 5") /* more of a wide window's would spill registers */
 #else
 #define KERNEL static inline __attribute__((always_inline, unused))
 #define UNROLL _Pragma("GCC unroll 8")
 #define UNROLL_WHOLE _Pragma("GCC unroll 25")
 #define UNROLL_ON_GPU
+#define UNROLL_ROWS
 #endif
 
 #if LANES == 1

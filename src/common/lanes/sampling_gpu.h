@@ -14,7 +14,7 @@ KERNEL void sample_window(const Texture *texture, const SampleGrid *grid, int si
                           vfloat *samples)
 {
     (void)active;
-    UNROLL
+    UNROLL_ROWS
     for (int row = 0; row < side; row++) {
         int down = row - side / 2;
         float u = grid->u + 0.5F + (float)down * grid->u_down;

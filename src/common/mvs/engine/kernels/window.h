@@ -36,7 +36,7 @@ KERNEL void window_load(const Problem *problem, int x, int y, int side, int spac
     float per_colour = 0.5F / (model->sigma_colour * model->sigma_colour);
     float per_space = 0.5F / (model->sigma_space * model->sigma_space);
     vint centre = load_int(problem->reference + grid_at(problem->grid, x, y));
-    UNROLL_ON_GPU
+    UNROLL_ROWS
     for (int row = 0; row < side; row++) {
         UNROLL
         for (int column = 0; column < side; column++) {
