@@ -74,6 +74,26 @@ static const Step fast_refine[] = {
     {STEP_END},
 };
 
+static const Step best_sharpen[] = {
+    {STEP_SURVEY, DOWN, AROUND | TRY_DISTANT, 4, 4, 2},
+    {STEP_SMOOTH, .reach = 4},
+    {STEP_SWEEP, RIGHT, AROUND | TRY_NEAR_NORMAL, 4, 4, 2},
+    {STEP_SMOOTH, .reach = 12},
+    {STEP_SWEEP, UP, CLOSE, 4, 3, 1},
+    {STEP_SMOOTH, .reach = 8},
+    {STEP_SMOOTH, .reach = 2},
+    {STEP_SMOOTH, .reach = 1},
+    {STEP_END},
+};
+
+static const Step best_refine[] = {
+    {STEP_SURVEY, DOWN, AROUND | TRY_DISTANT | TRY_SOURCE, 5, 3, 2},
+    {STEP_SMOOTH, .reach = 8},
+    {STEP_SWEEP, UP, CLOSE | TRY_SOURCE, 5, 3, 2},
+    {STEP_SMOOTH, .reach = 3},
+    {STEP_END},
+};
+
 static const Step nothing[] = {{STEP_END}};
 
 static const Step paper_round[] = {
@@ -179,6 +199,19 @@ static Settings fast_settings(bool refining)
     return settings;
 }
 
+static Settings best_settings(bool refining)
+{
+    Settings settings = default_settings(refining);
+    settings.sources = 12;
+    settings.model.energy.hope = 0.35F;
+    settings.model.support.min_merit = 0.4F;
+    settings.fusion.depth_tolerance = 0.0025;
+    settings.fusion.max_coarseness = 1.1;
+    settings.coarsest = refining ? (Schedule){best_refine, 1} : (Schedule){search, 7};
+    settings.finest = (Schedule){best_sharpen, 1};
+    return settings;
+}
+
 static const Model paper_model = {
     .slanted = true,
     .window = {.side = WIDE_WINDOW, .sigma_colour = 0.2F * 255, .sigma_space = 5, .noise = 1e-3F},
@@ -230,9 +263,10 @@ static void leave_out(Model *model, unsigned without)
 
 Settings settings_for(Preset preset, unsigned without, bool refining)
 {
-    Settings settings = preset == PRESET_PAPER  ? paper_settings(refining)
-                        : preset == PRESET_FAST ? fast_settings(refining)
-                                                : default_settings(refining);
+    Settings settings = (preset == PRESET_FAST    ? fast_settings
+                         : preset == PRESET_BEST  ? best_settings
+                         : preset == PRESET_PAPER ? paper_settings
+                                                  : default_settings)(refining);
     leave_out(&settings.model, without);
     if (refining)
         settings.coarsest_side = INT_MAX;
