@@ -16,3 +16,9 @@ demo-mvs: all $(BUILD)/test-bin/make-scene
 
 bench-mvs bench-points bench-presets bench-scale bench-colmap: bench-%: all $(BUILD)/test-bin/make-scene
 	@$(WITH_TOOLS) ONLY='$(ONLY)' /usr/bin/python3 -B tests/bench/bench_$*.py $(if $(DATA),"$(DATA)")
+
+# The README's picture.
+.PHONY: docs/images/stereo.jpg
+docs/images/stereo.jpg: demo-mvs
+	@mkdir -p $(@D)
+	ffmpeg -v error -y -i demo/preview/0003.png -vf scale=1440:-1 -q:v 4 $@
