@@ -3,7 +3,7 @@ load video
 
 setup_file() {
     local seed=0 kind
-    for kind in still flat plain camouflage still flat; do
+    for kind in still flat plain; do
         clip "$SHARED/clips/$seed" --kind $kind --seed $seed --width 128 --height 72
         vseg-pool -q --layout sbs "$SHARED/clips/$seed/sbs.y4m" -o "$SHARED/$seed.vseg"
         seed=$((seed + 1))
@@ -48,9 +48,9 @@ learn() {
     local pairs=()
     vpy "[write_map(f'stripes/{i}.png', np.uint8(1 + np.mgrid[:72, :128][1] // 20)) for i in range(6)]"
     for i in 0 1 2; do
-        vseg-pool -q --add a=stripes --add b=stripes --add c=stripes --add d=stripes --layout sbs \
-            "$SHARED/clips/$i/sbs.y4m" -o $i.vseg
-        pairs+=("$SHARED/clips/$i/gt" "$i.vseg")
+        clip $i --kind still --seed $i --width 128 --height 72
+        vseg-pool -q --add={a,b,c,d,e,f,g}=stripes --layout sbs $i/sbs.y4m -o $i.vseg
+        pairs+=("$i/gt" "$i.vseg")
     done
     for search in samples proxy; do
         vseg-learn --folds 3 --rounds 4 --oracle --search $search "${pairs[@]}" >scores
@@ -79,7 +79,7 @@ learn() {
 }
 
 @test "the example Makefile prints both tables, and then has nothing to do" {
-    cp -r "$SHARED/clips" clips && rm -r clips/[345]
+    cp -r "$SHARED/clips" clips
     tables=(make -f "$ROOT/examples/video-tables.mk" CLIPS=clips 'LEARN=--rounds 1' 'POOL=-q')
     "${tables[@]}" -s -j2 >first
     for row in tubes subject 'equal weights' learned oracle 'no depth' 'fixed alpha' 'fixed beta' \

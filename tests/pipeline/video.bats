@@ -112,9 +112,8 @@ setup_file() {
     vpy "
         for index, labels in zip([0, 5], maps('clip/gt')):
             write_map(f'net masks/mask_{index}.PNG', labels)"
-    vseg-pool -q --no-depth --add 'net=net masks' clip/sbs.y4m |
-        vseg-ensemble --alpha net=10 >added.vseg
-    holds "$(hm clip/gt added.vseg) > 0.7 && $(segment --no-depth clip/sbs.y4m | hm clip/gt) < 0.5"
+    segment --no-depth --add 'net=net masks' clip/sbs.y4m >added.vseg
+    holds "$(hm clip/gt added.vseg) > 0.8 && $(segment --no-depth clip/sbs.y4m | hm clip/gt) < 0.5"
     vseg-export --member net added.vseg -o back
     vpy "assert (maps('back')[::5] == maps('clip/gt')).all() and not maps('back')[1:5].any()"
     vseg-export added.vseg -o spread
@@ -122,7 +121,7 @@ setup_file() {
         for index, labels in enumerate(maps('spread')):
             assert len(np.unique(labels)) == 3
             write_map(f'dense/{index}.png', labels)"
-    holds "$(segment --no-depth --add net=dense clip/sbs.y4m | hm clip/gt) > 0.7"
+    holds "$(segment --no-depth --add net=dense clip/sbs.y4m | hm clip/gt) > 0.85"
 }
 
 @test "the overlay is a video of the left view, and the cues tell near from far" {

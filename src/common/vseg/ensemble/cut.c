@@ -44,7 +44,7 @@ static Link vote_on(const Graph *graph, const Weights *weights, Link contact)
         float likeness = a[k] == b[k], length = a[k] >= 0 || b[k] >= 0 ? in_frames : 0;
         if (a[k] >= 0 && b[k] >= 0) {
             length = all;
-            if (a[k] != b[k])
+            if (a[k] != b[k] && !weights->sure[k])
                 likeness = edge_likeness(graph_beta_edge(graph, a[k], b[k]), weights);
         }
         vote.weight += (float)weights->alpha[k] * length;

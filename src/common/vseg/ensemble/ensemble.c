@@ -61,8 +61,10 @@ static bool choose_weights(const Ensemble *ensemble, const Volume *volume, Weigh
     Parameters parameters =
         ensemble->options->fixed ? regressor->fixed : regressor_predict(regressor, features);
     *weights = weights_from(&parameters, regressor->members);
-    for (int k = regressor->members; k < ensemble->reader.clip.member_count; k++)
+    for (int k = regressor->members; k < ensemble->reader.clip.member_count; k++) {
         weights->alpha[k] = ADDED_ALPHA;
+        weights->sure[k] = true;
+    }
     return override_weights(ensemble->options, &ensemble->reader.clip, weights);
 }
 
