@@ -44,19 +44,29 @@ learn() {
     run -1 cmp window.json pair.json
 }
 
-@test "training learns to distrust a misleading member" {
-    local pairs=()
-    vpy "[write_map(f'stripes/{i}.png', np.uint8(1 + np.mgrid[:72, :128][1] // 20)) for i in range(6)]"
-    for i in 0 1 2; do
-        clip $i --kind still --seed $i --width 128 --height 72
-        vseg-pool -q --add={a,b,c,d,e,f,g}=stripes --layout sbs $i/sbs.y4m -o $i.vseg
-        pairs+=("$i/gt" "$i.vseg")
+@test "learned weights serve two kinds of clip that want different results" {
+    # In the flat clips the truth is three fish. In the others it is the subject alone.
+    local pairs=() results=() kinds=(flat plain)
+    for i in 0 1 2 3 4 5; do
+        clip $i --kind "${kinds[i % 2]}" --fish 3 --seed $i --width 160 --height 90
+        vseg-pool -q --layout sbs $i/sbs.y4m -o $i.vseg
+        ((i % 2 == 0)) || vseg-export --member subject $i.vseg -o $i/gt
+        pairs+=("$i/gt" "$i.vseg") results+=("$i/gt" "$i.result")
     done
-    for search in samples proxy; do
-        vseg-learn --folds 3 --rounds 4 --oracle --search $search "${pairs[@]}" >scores
-        read -r equal fixed learned oracle < <(awk '$1 == "mean" { print $6 }' scores | xargs)
-        holds "$fixed > $equal + 0.04 && $learned > $equal + 0.04 && $oracle >= $learned"
+    mean_hm() {
+        for i in 0 1 2 3 4 5; do vseg-ensemble --model model.json "$@" $i.vseg -o $i.result; done
+        hm "${results[@]}"
+    }
+    for search in proxy samples; do
+        vseg-learn --search $search "${pairs[@]}" -o model.json
+        holds "$(mean_hm) > $(mean_hm --fixed) + 0.03"
     done
+}
+
+@test "the oracle is at least as good as the weights of the other folds" {
+    learn 012 --folds 3 --rounds 2 --oracle >scores
+    read -r _ fixed learned oracle < <(awk '$1 == "mean" { print $6 }' scores | xargs)
+    holds "$fixed > 0.5 && $oracle > $fixed && $oracle > $learned"
 }
 
 @test "too few clips, other members, truth of the wrong size and a broken model are refused" {
