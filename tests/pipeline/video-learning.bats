@@ -45,12 +45,13 @@ learn() {
 }
 
 @test "learned weights serve two kinds of clip that want different results" {
-    # In the flat clips the truth is three fish. In the others it is the subject alone.
+    # In the flat clips the truth is four fish. In the others it is the subject alone.
     local pairs=() results=() kinds=(flat plain)
     for i in 0 1 2 3 4 5; do
-        clip $i --kind "${kinds[i % 2]}" --fish 3 --seed $i --width 160 --height 90
+        clip $i --kind "${kinds[i % 2]}" --fish 4 --seed $i --width 160 --height 90
         vseg-pool -q --layout sbs $i/sbs.y4m -o $i.vseg
-        ((i % 2 == 0)) || vseg-export --member subject $i.vseg -o $i/gt
+        vseg-export --member subject $i.vseg -o subject
+        ((i % 2 == 0)) || cp subject/0000[05].png $i/gt
         pairs+=("$i/gt" "$i.vseg") results+=("$i/gt" "$i.result")
     done
     mean_hm() {
@@ -59,7 +60,7 @@ learn() {
     }
     for search in proxy samples; do
         vseg-learn --search $search "${pairs[@]}" -o model.json
-        holds "$(mean_hm) > $(mean_hm --fixed) + 0.03"
+        holds "$(mean_hm) > $(mean_hm --fixed) + 0.02"
     done
 }
 

@@ -1,6 +1,6 @@
 /* The features are scaled and projected on their leading principal axes, and a 1 is put in front:
  * that is F. Each parameter is its fixed value plus F' B F, with a symmetric B of its own, which
- * ridge regression fits. The squared terms are held back the hardest.
+ * ridge regression fits. The squared terms are held back the hardest, the constant not at all.
  *
  * A clip unlike those in training gets no wild weights. Beyond the reach of the training features,
  * the regressed part fades away, and no parameter leaves the range that training gave it. */
@@ -85,7 +85,7 @@ static void fit_parameter(Regressor *regressor, int p, const double *const *feat
 {
     double matrix[PRODUCTS * PRODUCTS] = {0}, solution[PRODUCTS] = {0}, products[PRODUCTS];
     for (int i = 0; i < PRODUCTS; i++)
-        matrix[i * PRODUCTS + i] = i < TERMS ? LINEAR_RIDGE : SQUARE_RIDGE;
+        matrix[i * PRODUCTS + i] = i == 0 ? 1e-6 : i < TERMS ? LINEAR_RIDGE : SQUARE_RIDGE;
     regressor->low.value[p] = regressor->high.value[p] = regressor->fixed.value[p];
     for (int n = 0; n < count; n++) {
         double target = targets[n].value[p], terms[TERMS];

@@ -84,12 +84,16 @@ static void fit_regressor(Loop *loop)
     regressor_fit(&loop->regressor, loop->features, loop->latent, loop->importances, loop->count);
 }
 
-/* The last fit is to the mean of the later rounds' latent weights, which holds less noise. */
+/* It starts from equal weights: the best fixed ones may lie on a plateau, where no example finds a
+ * slope. The last fit is to the mean of the later rounds' latent weights, which holds less noise.
+ */
 static void run_phase(Loop *loop, SearchRules rules, void (*fit)(Loop *), Progress *progress)
 {
     int rounds = loop->training->rounds, averaged = (rounds + 1) / 2;
     Parameters *means = allocate(loop->count, sizeof *means);
     loop->rules = rules;
+    memset(loop->latent, 0, loop->count * sizeof *loop->latent);
+    fit(loop);
     for (int left = rounds; left > 0; left--, loop->round++) {
         jobs_run(&(Jobs){loop->count, omp_get_max_threads(), 1, loop, improve_example, NULL});
         for (int n = 0; left <= averaged && n < loop->count; n++)
