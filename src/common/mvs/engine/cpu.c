@@ -11,7 +11,7 @@
 #include <xmmintrin.h>
 #endif
 
-enum { ROWS_AT_ONCE = 16, THREADS_FOR_A_VIEW = 4 };
+enum { ROWS_AT_ONCE = 16, TILE_WIDTH = 128, THREADS_FOR_A_VIEW = 4 };
 
 static void *allocate_guarded(size_t bytes)
 {
@@ -79,16 +79,21 @@ static void flush_subnormals(bool flush)
 #endif
 }
 
+/* A sweep's tiles are narrow, for the sources' sake. Other kernels stream along whole rows. */
 static void run(KernelId kernel, const void *arguments, Launch launch)
 {
     const CpuKernels *kernels = ISA_PICK(cpu_kernels);
     int rows = launch.segment > 1 ? launch.segment : CLAMP(launch.rows / 32, 1, ROWS_AT_ONCE);
-#pragma omp parallel for schedule(dynamic)
-    for (int first = 0; first < launch.rows; first += rows) {
-        flush_subnormals(true);
-        kernels->rows[kernel](arguments, launch.width, first, MIN(first + rows, launch.rows));
-        flush_subnormals(false);
-    }
+    int columns = launch.segment > 1 ? TILE_WIDTH : launch.width;
+#pragma omp parallel for schedule(dynamic) collapse(2)
+    for (int top = 0; top < launch.rows; top += rows)
+        for (int left = 0; left < launch.width; left += columns) {
+            Tile tile = {left, MIN(left + columns, launch.width), top,
+                         MIN(top + rows, launch.rows)};
+            flush_subnormals(true);
+            kernels->tiles[kernel](arguments, tile);
+            flush_subnormals(false);
+        }
 }
 
 static bool finish(void)

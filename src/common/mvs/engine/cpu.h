@@ -1,11 +1,16 @@
-/* The kernels as loops over rows, built for each instruction set. */
+/* The kernels as loops over tiles, built for each instruction set. */
 #pragma once
 
 #include "base/isa.h"
 #include "mvs/engine/arguments.h"
 
+/* Its windows stay in the cache from one row to the next. The ends are not part of it. */
 typedef struct {
-    void (*rows[KERNEL_COUNT])(const void *arguments, int width, int first_row, int end_row);
+    int left, right, top, bottom;
+} Tile;
+
+typedef struct {
+    void (*tiles[KERNEL_COUNT])(const void *arguments, Tile tile);
 } CpuKernels;
 
 ISA_DECLARE(CpuKernels, cpu_kernels);

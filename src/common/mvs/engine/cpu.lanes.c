@@ -2,20 +2,16 @@
 
 #include "mvs/engine/kernels/all.h"
 
-/* A tile's windows stay in the cache from one row to the next. */
-enum { TILE_WIDTH = 128 };
-
 /* Stores cannot alias the local copy of the arguments, so they stay in registers. */
-#define DEFINE_ROWS(name, Arguments)                                                      \
-    static void name##_rows(const void *arguments, int width, int first_row, int end_row) \
-    {                                                                                     \
-        const Arguments local = *(const Arguments *)arguments;                            \
-        for (int left = 0; left < width; left += TILE_WIDTH)                              \
-            for (int row = first_row; row < end_row; row++)                               \
-                for (int x = left; x < width && x < left + TILE_WIDTH; x += LANES)        \
-                    name(&local, x, row);                                                 \
+#define DEFINE_TILE(name, Arguments)                            \
+    static void name##_tile(const void *arguments, Tile tile)   \
+    {                                                           \
+        const Arguments local = *(const Arguments *)arguments;  \
+        for (int row = tile.top; row < tile.bottom; row++)      \
+            for (int x = tile.left; x < tile.right; x += LANES) \
+                name(&local, x, row);                           \
     }
-FOR_EACH_KERNEL(DEFINE_ROWS)
+FOR_EACH_KERNEL(DEFINE_TILE)
 
-#define ROWS_ENTRY(name, Arguments) name##_rows,
-const CpuKernels ISA_NAME(cpu_kernels) = {{FOR_EACH_KERNEL(ROWS_ENTRY)}};
+#define TILE_ENTRY(name, Arguments) name##_tile,
+const CpuKernels ISA_NAME(cpu_kernels) = {{FOR_EACH_KERNEL(TILE_ENTRY)}};

@@ -1,6 +1,7 @@
 /* A neighbour's pixels that agree with a seed (offers.lanes.c) are claimed, and the one of highest
  * rank becomes a member of the seed's cluster. A point lies on the seed's ray at the members'
- * median offset, and has their mean normal and colour.
+ * median offset, and has their mean normal and colour. The median is of the seed and its first six
+ * members, which come from the best sources.
  *
  * A pixel meets one seed only and a maximum picks the member, so the order of the work is free. */
 #include "mvs/fuse/clusters.h"
@@ -11,13 +12,13 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { MEDIAN_MEMBERS = 8 };
+enum { MEDIAN_MEMBERS = 6 };
 
 /* The seed's members without itself. */
 typedef struct {
     uint32_t members; /* bit 0 says instead that the seed has given way */
-    int16_t normal[3];
-    uint16_t colour[3];
+    int8_t normal[3]; /* the means so far */
+    uint8_t colour[3];
     int8_t offsets[MEDIAN_MEMBERS];
 } Cluster;
 
@@ -76,15 +77,22 @@ static void visit_row(Clusters *c, Sheet *neighbour, const Meeting *meeting, int
     }
 }
 
+/* The share is out of 65536. */
+static int blend(int mean, int value, int share)
+{
+    return mean + (((value - mean) * share + 32767) >> 16);
+}
+
 static void admit(Cluster *cluster, Candidate candidate, int neighbour)
 {
     int count = __builtin_popcount(cluster->members >> 1);
     cluster->members |= candidate.rank == RANK_SUPERSEDES ? 1 : 2U << neighbour;
     if (count < MEDIAN_MEMBERS)
         cluster->offsets[count] = candidate.offset;
+    int share = 65536 / (count + 1);
     for (int i = 0; i < 3; i++) {
-        cluster->normal[i] = (int16_t)(cluster->normal[i] + candidate.normal[i]);
-        cluster->colour[i] += candidate.colour[i];
+        cluster->normal[i] = (int8_t)blend(cluster->normal[i], candidate.normal[i], share);
+        cluster->colour[i] = (uint8_t)blend(cluster->colour[i], candidate.colour[i], share);
     }
 }
 
@@ -126,7 +134,8 @@ static Point point_of(const Clusters *c, const Pose *to_world, int x, int y, int
     const Cluster *cluster = &c->clusters[seed];
     double depth =
         c->seeds->depth.f32[seed] * (1 + c->rules.depth_tolerance * median_offset(cluster, others));
-    Vec3 sum = {cluster->normal[0], cluster->normal[1], cluster->normal[2]};
+    Vec3 sum =
+        vec_scale((Vec3){cluster->normal[0], cluster->normal[1], cluster->normal[2]}, others);
     Vec3 normal = vec_unit(mat_apply(
         to_world->rotation, vec_add(sum, vec_scale(sheet_normal(c->seeds, seed), NORMAL_LENGTH))));
     Point point = {
@@ -134,9 +143,9 @@ static Point point_of(const Clusters *c, const Pose *to_world, int x, int y, int
         {(float)normal.x, (float)normal.y, (float)normal.z},
         .members = cluster->members | 1};
     for (int i = 0; i < 3; i++)
-        point.colour[i] =
-            (uint8_t)((cluster->colour[i] + raster_colour(&c->seeds->image, seed, i) + others / 2) /
-                      (others + 1));
+        point.colour[i] = (uint8_t)((others * cluster->colour[i] +
+                                     raster_colour(&c->seeds->image, seed, i) + others / 2) /
+                                    (others + 1));
     return point;
 }
 
