@@ -204,7 +204,9 @@ static Settings best_settings(bool refining)
     Settings settings = default_settings(refining);
     settings.sources = 12;
     settings.model.energy.hope = 0.35F;
-    settings.model.support.min_merit = 0.4F;
+    settings.model.support.max_depth_gap = 0.007F;
+    settings.model.support.confidence_weight = 0.45F;
+    settings.model.support.min_merit = 0.31F;
     settings.fusion.depth_tolerance = 0.0025;
     settings.fusion.max_coarseness = 1.1;
     settings.coarsest = refining ? (Schedule){best_refine, 1} : (Schedule){search, 7};
