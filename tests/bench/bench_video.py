@@ -69,6 +69,8 @@ def print_quality(clips: list[Path], stream: Path) -> None:
         print_family(family, own, stream)
         if '"stereo": true' in run("stereopipe-info", "--json", stream):
             print_family(family, own, stream, "--no-depth")
+        for preset in ["fast", "best", "paper"] if len(sys.argv) > 1 else []:
+            print_family(family, own, stream, "--preset", preset)
 
 
 def print_scaling(work: Path, stream: Path) -> None:
