@@ -24,21 +24,24 @@ static const Step search[] = {
 };
 
 static const Step spread[] = {
-    {STEP_SURVEY, DOWN, AROUND | TRY_RANDOM_DEPTH | TRY_NEAR_NORMAL, 5, 6, 2},
-    {STEP_SWEEP, RIGHT, CLOSE | TRY_DISTANT | TRY_RANDOM_PLANE | TRY_NEAR_DEPTH, 5, 7, 2},
-    {STEP_SURVEY, LEFT, AROUND | TRY_RANDOM_DEPTH | TRY_NEAR_NORMAL, 5, 4, 2},
-    {STEP_SWEEP, UP, AROUND | TRY_RANDOM_PLANE | TRY_NEAR_DEPTH, 5, 6, 2},
-    {STEP_SURVEY, DOWN, CLOSE | TRY_NEAR_NORMAL, 5, 4, 2},
+    {STEP_SMOOTH, .reach = 10},
+    {STEP_SURVEY, DOWN, AROUND | TRY_RANDOM_DEPTH, 5, 6, 2},
+    {STEP_SMOOTH, .reach = 4},
+    {STEP_SURVEY, RIGHT, CLOSE | TRY_DISTANT | TRY_RANDOM_PLANE, 5, 7, 2},
+    {STEP_SMOOTH, .reach = 10},
+    {STEP_SWEEP, UP, AROUND, 5, 2, 2},
+    {STEP_SMOOTH, .reach = 6},
+    {STEP_SURVEY, LEFT, AROUND, 5, 3, 2},
     {STEP_SMOOTH, .reach = 10},
     {STEP_SMOOTH, .reach = 4},
     {STEP_END},
 };
 
 static const Step settle[] = {
-    {STEP_SURVEY, DOWN, AROUND | TRY_RANDOM_DEPTH | TRY_NEAR_NORMAL, 4, 6, 2},
-    {STEP_SWEEP, RIGHT, CLOSE | TRY_DISTANT | TRY_RANDOM_PLANE | TRY_NEAR_DEPTH, 4, 7, 2},
-    {STEP_SURVEY, LEFT, AROUND | TRY_NEAR_NORMAL, 4, 4, 2},
-    {STEP_SWEEP, UP, AROUND | TRY_NEAR_DEPTH, 4, 6, 2},
+    {STEP_SMOOTH, .reach = 10},
+    {STEP_SURVEY, DOWN, AROUND, 4, 6, 2},
+    {STEP_SMOOTH, .reach = 4},
+    {STEP_SURVEY, RIGHT, CLOSE | TRY_DISTANT, 4, 7, 2},
     {STEP_SMOOTH, .reach = 10},
     {STEP_SMOOTH, .reach = 4},
     {STEP_END},
@@ -193,7 +196,8 @@ static Settings fast_settings(bool refining)
     Settings settings = default_settings(refining);
     settings.sources = settings.max_sources = 4;
     settings.coarsest = refining ? (Schedule){fast_refine, 1} : (Schedule){search, 2};
-    settings.middle = (Schedule){settle, 1};
+
+    settings.middle = settings.second;
     settings.second = (Schedule){fast_settle, 1};
     settings.finest = (Schedule){nothing, 1};
     return settings;
@@ -204,12 +208,17 @@ static Settings best_settings(bool refining)
     Settings settings = default_settings(refining);
     settings.sources = 12;
     settings.model.energy.hope = 0.35F;
+    if (!refining) {
+        settings.model.smooth.trust = 0.25F;
+        settings.model.smooth.slope_stiffness = 0.2F;
+    }
     settings.model.support.max_depth_gap = 0.007F;
     settings.model.support.confidence_weight = 0.45F;
     settings.model.support.min_merit = 0.31F;
     settings.fusion.depth_tolerance = 0.0025;
     settings.fusion.max_coarseness = 1.1;
     settings.coarsest = refining ? (Schedule){best_refine, 1} : (Schedule){search, 7};
+    settings.second = settings.middle;
     settings.finest = (Schedule){best_sharpen, 1};
     return settings;
 }
