@@ -124,6 +124,14 @@ setup_file() {
     holds "$(segment --no-depth --add net=dense clip/sbs.y4m | hm clip/gt) > 0.85"
 }
 
+@test "a black and white mask is an object for the pool, and gets a warning as truth" {
+    vpy "write_map('masks/0.png', maps(S + 'clip/gt')[0] > 0)"
+    vseg-pool -q --add net=masks "$SHARED/clip/sbs.y4m" | vseg-export --member net -o back
+    vpy "assert (maps('back')[0] == maps('masks')[0]).all()"
+    run -0 vseg-eval masks "$SHARED/result.vseg"
+    [[ $output == *'0.png is black and white, and white is void'* ]]
+}
+
 @test "the overlay is a video of the left view, and the cues tell near from far" {
     needs ffprobe
     for ending in mp4 mkv y4m; do

@@ -132,3 +132,14 @@ bool labels_read(const char *path, int width, int height, Raster *labels)
     raster_free(labels);
     return false;
 }
+
+bool labels_are_mask(const Raster *labels)
+{
+    bool white = false;
+    for (size_t i = 0; i < raster_pixels(labels); i++) {
+        if (labels->u16[i] && labels->u16[i] != VOID_LABEL)
+            return false;
+        white |= labels->u16[i] != 0;
+    }
+    return white;
+}

@@ -28,3 +28,5 @@ void label_folder_close(LabelFolder *folder);
 
 /* Gives one channel of 16 bits. Fails unless the map has that size, where the width is not 0. */
 bool labels_read(const char *path, int width, int height, Raster *labels);
+/* Whether it holds void and otherwise only 0, as a black and white mask does. */
+bool labels_are_mask(const Raster *labels);

@@ -1,6 +1,7 @@
 #include "vseg/eval/truth.h"
 
 #include "base/memory.h"
+#include "base/progress.h"
 
 #include <libgen.h>
 
@@ -55,10 +56,13 @@ bool clip_truth_read(const ClipTruth *truth, int frame, int width, int height,
     for (int a = 0; a < truth->count; a++) {
         const char *path = label_folder_find(&truth->annotators[a], frame);
         Raster labels;
-        if (path && !labels_read(path, width, height, &labels))
+        if (!path)
+            continue;
+        if (!labels_read(path, width, height, &labels))
             return false;
-        if (path)
-            annotations[a] = annotation_new(labels);
+        if (frame == truth->annotators[a].frames[0] && labels_are_mask(&labels))
+            report("%s is black and white, and white is void: give objects labels from 1", path);
+        annotations[a] = annotation_new(labels);
     }
     return true;
 }

@@ -8,13 +8,15 @@ bool outside_read(const LabelFolder *folder, const Clip *clip, int frame, Raster
     Raster full = {0};
     if (path && !labels_read(path, clip->width, clip->height, &full))
         return false;
+    int white = labels_are_mask(&full);
     Box box = clip->content;
     *labels = raster_zeroed(clip->work_width, clip->work_height, 1, SAMPLE_U16);
     for (long y = 0; path && y < labels->height; y++) {
         long row = box.y + (2 * y + 1) * box.height / (2L * labels->height);
         for (long x = 0; x < labels->width; x++) {
             long column = box.x + (2 * x + 1) * box.width / (2L * labels->width);
-            labels->u16[y * labels->width + x] = full.u16[row * full.width + column] % VOID_LABEL;
+            int label = full.u16[row * full.width + column];
+            labels->u16[y * labels->width + x] = (uint16_t)(label == VOID_LABEL ? white : label);
         }
     }
     raster_free(&full);
