@@ -59,8 +59,8 @@ static const Step sharpen[] = {
 static const Step refine[] = {
     {STEP_SURVEY, DOWN, TRY_PREVIOUS | TRY_MIDWAY | TRY_DISTANT | TRY_SOURCE, 3, 3, 2},
     {STEP_SMOOTH, .reach = 8},
-    {STEP_SWEEP, UP, TRY_PREVIOUS | TRY_SOURCE, 3, 3, 2},
-    {STEP_SMOOTH, .reach = 3},
+    {STEP_SWEEP, UP, TRY_PREVIOUS | TRY_SOURCE, 3, 3, 1},
+    {STEP_SMOOTH, .reach = 2},
     {STEP_END},
 };
 
