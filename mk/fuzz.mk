@@ -9,7 +9,7 @@ FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 fuzz:
-	@$(MAKE) --no-print-directory fuzzers CC=clang BUILD=build/fuzz ISAS= NVCC= \
+	@$(MAKE) --no-print-directory fuzzers CC=clang BUILD=build/fuzz NVCC= LANE_CFLAGS=-fno-sanitize=all \
 		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
 	@for name in $$(printf '%s\n' $(notdir $(FUZZERS)) | grep -e '$(ONLY)'); do \
 		mkdir -p build/fuzz/corpus/$$name; echo "fuzzing $$name"; \
