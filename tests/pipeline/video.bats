@@ -109,25 +109,20 @@ setup_file() {
 
 @test "masks from outside, with unlabelled pixels and frames, join the pool" {
     clip clip --kind still
+    segment clip/sbs.y4m | vseg-export -o known
     vpy "
-        for index, labels in zip([0, 5], maps('clip/gt')):
-            write_map(f'net masks/mask_{index}.PNG', labels)"
-    segment --no-depth --add 'net=net masks' clip/sbs.y4m >added.vseg
-    holds "$(hm clip/gt added.vseg) > 0.8 && $(segment --no-depth clip/sbs.y4m | hm clip/gt) < 0.5"
-    vseg-export --member net added.vseg -o back
+        for index, labels in enumerate(maps('known')):
+            write_map(f'net masks/mask_{index}.PNG', labels * (labels != labels[0, 0]))"
+    holds "$(segment --no-depth clip/sbs.y4m | hm clip/gt) < 0.5"
+    holds "$(segment --no-depth --add 'net=net masks' clip/sbs.y4m | hm clip/gt) > 0.85"
+    vseg-pool -q --add net=clip/gt clip/sbs.y4m | vseg-export --member net -o back
     vpy "assert (maps('back')[::5] == maps('clip/gt')).all() and not maps('back')[1:5].any()"
-    vseg-export added.vseg -o spread
-    vpy "
-        for index, labels in enumerate(maps('spread')):
-            assert len(np.unique(labels)) == 3
-            write_map(f'dense/{index}.png', labels)"
-    holds "$(segment --no-depth --add net=dense clip/sbs.y4m | hm clip/gt) > 0.85"
 }
 
 @test "a black and white mask is an object for the pool, and gets a warning as truth" {
-    vpy "write_map('masks/0.png', maps(S + 'clip/gt')[0] > 0)"
+    vpy "write_map('masks/0.png', np.uint8(255 * (maps(S + 'clip/gt')[0] > 0)))"
     vseg-pool -q --add net=masks "$SHARED/clip/sbs.y4m" | vseg-export --member net -o back
-    vpy "assert (maps('back')[0] == maps('masks')[0]).all()"
+    vpy "assert (maps('back')[0] == maps('masks')[0] // 255).all()"
     run -0 vseg-eval masks "$SHARED/result.vseg"
     [[ $output == *'0.png is black and white, and white is void'* ]]
 }

@@ -52,7 +52,7 @@ void atoms_measure(Atoms *atoms)
 
 static void drop_slight_overlaps(Atoms *atoms, const Links *overlaps, const Atoms *previous)
 {
-    for (const Link *link = overlaps->items; link < overlaps->items + overlaps->count; link++) {
+    for (const Link *link = overlaps->items; link < links_end(overlaps); link++) {
         float smaller = MIN(atoms->shapes[link->a].area, previous->shapes[link->b].area);
         if (link->weight >= 0.2F * smaller) {
             int index = links_index(&atoms->past, link->a, link->b);

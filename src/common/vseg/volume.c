@@ -14,7 +14,7 @@
 
 static void append_links(Volume *volume, const Links *links, int first_a, int first_b, float scale)
 {
-    for (const Link *link = links->items; link < links->items + links->count; link++)
+    for (const Link *link = links->items; link < links_end(links); link++)
         volume->links[volume->link_count++] =
             (Link){first_a + link->a, first_b + link->b, link->weight * scale, 0};
 }

@@ -57,7 +57,7 @@ static int *connected_parts(const Graph *graph, const int *clusters, int *count)
 {
     const Link *first = graph->contacts.items;
     int *parts = sets_new(graph->groups);
-    for (const Link *link = first; link < first + graph->contacts.count; link++)
+    for (const Link *link = first; link < links_end(&graph->contacts); link++)
         if (clusters[link->a] == clusters[link->b])
             sets_join(parts, link->a, link->b);
     *count = sets_to_labels(parts, graph->groups);
@@ -73,7 +73,7 @@ static int merge_clusters(const Graph *graph, const Weights *weights, int *clust
     Links boundaries = {0};
     for (int g = 0; g < graph->groups; g++)
         sizes[parts[g]] += graph->sizes[g];
-    for (const Link *link = first; link < first + graph->contacts.count; link++) {
+    for (const Link *link = first; link < links_end(&graph->contacts); link++) {
         if (parts[link->a] == parts[link->b])
             continue;
         Link vote = vote_on(graph, weights, *link);

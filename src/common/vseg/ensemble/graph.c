@@ -147,7 +147,7 @@ static void add_beta_edges(Graph *graph, const Volume *volume, const Pieces *pie
     int *slice_of = allocate(pieces->count, sizeof *slice_of);
     Slice *slices = slices_new(graph, volume, pieces, member, slice_of);
     const Link *first = pieces->contacts.items;
-    for (const Link *link = first; link < first + pieces->contacts.count; link++) {
+    for (const Link *link = first; link < links_end(&pieces->contacts); link++) {
         const Slice *a = &slices[slice_of[link->a]], *b = &slices[slice_of[link->b]];
         if (a->node != b->node && a->node >= 0 && b->node >= 0)
             add_contact(graph, member, a, b, link->weight);

@@ -25,5 +25,10 @@ int links_add(Links *links, int a, int b, float weight, float sum);
 int links_find(const Links *links, int a, int b);
 void links_free(Links *links);
 
+static inline Link *links_end(const Links *links)
+{
+    return links->count ? links->items + links->count : links->items;
+}
+
 /* Renumbers labels from 0 by first appearance, keeps negative ones, and gives their count. */
 int labels_compact(int *labels, int count);

@@ -75,7 +75,7 @@ static int nearest_centre(const Slic *slic, int atom)
 static int *connected_segments(const Slic *slic)
 {
     const Atoms *atoms = slic->atoms;
-    const Link *first = atoms->borders.items, *end = first + atoms->borders.count;
+    const Link *first = atoms->borders.items, *end = links_end(&atoms->borders);
     int *parts = sets_new(atoms->count);
     for (const Link *link = first; link < end; link++)
         if (slic->labels[link->a] == slic->labels[link->b])

@@ -133,7 +133,7 @@ static int next_level(const Volume *volume, int *labels, int count, float least_
 {
     Links edges = region_links(volume->links, volume->link_count, labels);
     Histogram *histograms = histograms_of(volume, labels, count);
-    for (Link *edge = edges.items; edge < edges.items + edges.count; edge++) {
+    for (Link *edge = edges.items; edge < links_end(&edges); edge++) {
         const float *a = histograms[edge->a].bins, *b = histograms[edge->b].bins;
         float colour = chi_squared(a, b, LAB_BINS);
         float motion = chi_squared(a + LAB_BINS, b + LAB_BINS, ALL_BINS - LAB_BINS);
