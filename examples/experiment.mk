@@ -9,8 +9,6 @@ OUT ?= experiment
 PRESET ?= paper
 VARIANTS ?= normals priors temporal bilateral priors,temporal,bilateral geometric full
 # More options for each tool: UNDISTORT, SELECT, PATCHMATCH, GEOMREFINE, FILTER and FUSE.
-# The paper's fusion wants normals that agree, so it could not judge the variant without them.
-FUSE ?= $(if $(filter paper,$(PRESET)),--preset default)
 SHARE ?= --threads 1 --quiet
 
 $(if $(SCENE),,$(error name a scene: SCENE=folder))

@@ -24,6 +24,14 @@ $(BUILD)/%.cuda.o: %.cu
 	$(NVCC_COMPILE) -c -o $@ $<
 endif
 
+# A stamp rebuilds what depends on CUDA when nvcc comes or goes.
+CUDA_STAMP := $(BUILD)/cuda-$(if $(NVCC),on,off).stamp
+$(BUILD)/src/common/mvs/engine/device.o: $(CUDA_STAMP)
+$(CUDA_STAMP):
+	@mkdir -p $(@D)
+	@rm -f $(BUILD)/cuda-*.stamp
+	@touch $@
+
 # `make gpu-bundle` packs tests/gpu/check with all that it runs, but for the C and C++ runtimes.
 .PHONY: gpu-bundle
 BUNDLE := $(BUILD)/gpu-bundle

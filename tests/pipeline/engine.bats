@@ -36,6 +36,12 @@ f1_of() {
         assert not raster(views("normals.mvs")[1], "normal")[..., :2].any()'
 }
 
+@test "without normals, the paper's fusion does not compare them" {
+    mvs-patchmatch --without normals "$SHARED/select.mvs" | mvs-geomrefine | mvs-filter |
+        mvs-fuse --preset paper >cloud.ply
+    py 'assert len(cloud("cloud.ply")) > 3000, len(cloud("cloud.ply"))'
+}
+
 @test "slanted planes raise the score" {
     holds "$(depth_after --without normals) < $(depth_after) - 0.03"
 }

@@ -262,9 +262,12 @@ static Settings paper_settings(bool refining)
                       .coarsest = {paper_round, refining ? 2 : 3}};
 }
 
-static void leave_out(Model *model, unsigned without)
+static void leave_out(Settings *settings, unsigned without)
 {
+    Model *model = &settings->model;
     model->slanted = !(without & WITHOUT_NORMALS);
+    if (!model->slanted)
+        settings->fusion.min_cosine = -INFINITY; /* each view's normals face its own camera */
     model->views.priors = !(without & WITHOUT_PRIORS);
     if (without & WITHOUT_TEMPORAL)
         model->views.persistence = 0;
@@ -278,7 +281,7 @@ Settings settings_for(Preset preset, unsigned without, bool refining)
                          : preset == PRESET_BEST  ? best_settings
                          : preset == PRESET_PAPER ? paper_settings
                                                   : default_settings)(refining);
-    leave_out(&settings.model, without);
+    leave_out(&settings, without);
     if (refining)
         settings.coarsest_side = INT_MAX;
     return settings;

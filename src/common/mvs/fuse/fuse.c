@@ -25,7 +25,7 @@ typedef struct {
 
 static FusionRules rules_for(const Fusion *fusion, const View *view)
 {
-    FusionRules rules = settings_for(view_preset(view, fusion->preset), 0, true).fusion;
+    FusionRules rules = settings_for(view_preset(view, fusion->preset), view->without, true).fusion;
     rules.min_members = MIN(rules.min_members, view->source_count + 1);
     return rules;
 }

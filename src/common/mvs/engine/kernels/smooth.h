@@ -70,6 +70,11 @@ KERNEL void smooth_surface(const SmoothArguments *a, int x, int y)
     ptrdiff_t at = grid_at(a->grid, x, y);
     float stride = (float)a->stride;
     Plane plane = plane_load(&a->from, at);
+    vint unmasked = is_unmasked(load_int(a->reference + at));
+    if (!any(unmasked)) {
+        plane_store(&a->to, at, plane, splat(0));
+        return;
+    }
     vfloat firmness = firmness_load(&a->from, at);
     vfloat tolerance = model->tolerance + model->tolerance_loose * inverse_root(firmness + 0.12F);
     Fit fit = gather_fit(a, x, y, plane, tolerance);
@@ -83,5 +88,5 @@ KERNEL void smooth_surface(const SmoothArguments *a, int x, int y)
     plane.slope_x += slope_share * change.slope_x;
     plane.slope_y += slope_share * change.slope_y;
     firmness += share * model->diffusion * (fit.w * (1.0F / 25) - firmness);
-    plane_store(&a->to, at, plane, where(is_unmasked(load_int(a->reference + at)), firmness));
+    plane_store(&a->to, at, plane, where(unmasked, firmness));
 }

@@ -54,7 +54,7 @@ KERNEL void count_support(const MapArguments *a, int x, int y)
     MapPixel p = read_pixel(problem, &a->maps, x, y);
     vint bits = read_visibility(&a->maps, spot);
     Votes votes = {splat(0), splat(0), splat(0), splat(0)};
-    for (int s = 0; s < problem->source_count; s++)
+    for (int s = 0; any(p.known) && s < problem->source_count; s++)
         add_vote(problem, &problem->sources[s], &p, (bits & (int)a->maps.source_bits[s]) != 0,
                  &votes);
     vfloat confidence = to_float(read_confidence(&a->maps, spot));
@@ -96,9 +96,10 @@ KERNEL void clear_unsupported(const MapArguments *a, int x, int y)
     const SupportModel *model = &a->problem.model.support;
     const Maps *maps = &a->maps;
     Spot spot = spot_at(a->problem.grid, x, y);
-    vfloat merit = firmness_load(&a->surface, grid_at(a->problem.grid, x, y)) +
-                   model->neighbour_weight * neighbours_merit(a, x, y);
     vint support = load_bytes_spaced(maps->support + spot.at, 1, spot.count);
+    vfloat merit = firmness_load(&a->surface, grid_at(a->problem.grid, x, y));
+    if (any(support > 0))
+        merit += model->neighbour_weight * neighbours_merit(a, x, y);
     vint kept = (support > 0) & (merit > model->min_merit * (1 + model->neighbour_weight));
     store_first(maps->depth + spot.at,
                 where(kept, load_spaced(maps->depth + spot.at, 1, spot.count)), spot.count);
