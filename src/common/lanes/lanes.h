@@ -2,7 +2,7 @@
  *
  * A vfloat or vint holds LANES values, one for each pixel. C's operators work on them, also with
  * a scalar on one side. A comparison gives a vint mask: combine masks with & and |, invert them
- * with invert(), and use them through choose(), any() and all(). With one lane the types are float
+ * with invert(), and use them through choose() and any(). With one lane the types are float
  * and int, which is how nvcc sees them. */
 #pragma once
 
@@ -52,11 +52,6 @@ KERNEL vint invert(vint mask)
     return mask == 0;
 }
 
-KERNEL bool all(vint mask)
-{
-    return !any(invert(mask));
-}
-
 /* The value where the mask is set, else 0. */
 KERNEL vfloat where(vint mask, vfloat value)
 {
@@ -72,13 +67,6 @@ KERNEL vfloat clamp(vfloat value, float low, float high)
 KERNEL vfloat square(vfloat value)
 {
     return value * value;
-}
-
-/* Rounds down; for values within the range of int. */
-KERNEL vint floor_int(vfloat value)
-{
-    vint whole = to_int(value);
-    return choose_int(to_float(whole) > value, whole - 1, whole);
 }
 
 /* exp(-x) for x >= 0, to a relative error of 2e-4; it levels off at about 1e-13. */

@@ -3,8 +3,8 @@
  *
  * Each pixel corrects its plane by the weighted least-squares fit to 5 x 5 neighbours at a stride:
  *
- *   minimise  sum of w_n (e_n - t - a dx_n - b dy_n)^2,   w_n = F_n likeness(colour) bell(e_n /
- * tolerance),
+ *   minimise  sum of w_n (e_n - t - a dx_n - b dy_n)^2,
+ *   w_n = F_n likeness(colour) bell(e_n / tolerance),
  *
  * where e_n is the neighbour's distance in disparity from the pixel's plane and F_n its firmness.
  * The tolerance grows as the pixel's own firmness falls.

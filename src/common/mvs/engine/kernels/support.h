@@ -6,11 +6,10 @@
  * It denies the pixel if its own depth lies well beyond the point. A pixel needs a number of
  * supporters, or all the sources that could be if there are fewer, and enough merit:
  *
- *   merit = s / (s + 1) - w_d d / (d + 1) + w_c confidence / (confidence + 16) + w_f cos(normal,
- * ray),
+ *   merit = s / (s + 1) - w_d d / (d + 1) + w_c c / (c + 16) + w_f cos(normal, ray),
  *
- * for s supporters, each counted by how well it agrees, and d deniers. To its own merit it adds a
- * share of that of the neighbours that lie on its plane, which drops specks and fringes. */
+ * for s supporters, each counted by how well it agrees, d deniers and the confidence c. To its own
+ * merit it adds a share of that of the neighbours on its plane, which drops specks and fringes. */
 #pragma once
 
 #include "mvs/engine/kernels/maps.h"
