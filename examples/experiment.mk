@@ -9,6 +9,8 @@ OUT ?= experiment
 PRESET ?= paper
 VARIANTS ?= normals priors temporal bilateral priors,temporal,bilateral geometric full
 # More options for each tool: UNDISTORT, SELECT, PATCHMATCH, GEOMREFINE, FILTER and FUSE.
+# The paper's fusion also tests normals, which would hold the variants to different standards.
+FUSE ?= $(if $(filter paper,$(PRESET)),--preset default)
 SHARE ?= --threads 1 --quiet
 
 $(if $(SCENE),,$(error name a scene: SCENE=folder))

@@ -44,6 +44,8 @@ KERNEL vint choose_int(vint mask, vint yes, vint no)
     return mask ? yes : no;
 }
 
+#define any any_lane /* CUDA has an any() of its own, which a bool would pick */
+
 KERNEL bool any(vint mask)
 {
     return mask != 0;

@@ -1,5 +1,5 @@
-/* The default numbers were found by an evolution strategy on the mean F1 of several scenes, with a
- * charge for each window scored. docs/multi-view-stereo.md describes the presets. */
+/* The numbers were tuned, mostly by an evolution strategy, for the mean F1 of the scenes in
+ * docs/benchmarks.md and of two generated ones. docs/multi-view-stereo.md describes the presets. */
 #include "mvs/engine/settings.h"
 
 #include "base/linear.h"
