@@ -1,8 +1,8 @@
+#include "base/memory.h"
 #include "base/tool.h"
 #include "vseg/ensemble/cut.h"
 #include "vseg/ensemble/ensemble.h"
 #include "vseg/ensemble/overrides.h"
-#include "vseg/window.h"
 
 static EnsembleOptions settings;
 

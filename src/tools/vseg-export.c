@@ -1,6 +1,6 @@
+#include "base/memory.h"
 #include "base/tool.h"
 #include "vseg/export/export.h"
-#include "vseg/window.h"
 
 static VideoExport settings;
 

@@ -1,6 +1,6 @@
+#include "base/memory.h"
 #include "base/tool.h"
 #include "vseg/learn/learn.h"
-#include "vseg/window.h"
 
 static LearnOptions settings = {.training = {.rules.metric = METRIC_HM, .rounds = 8}, .note = ""};
 

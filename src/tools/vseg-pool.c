@@ -1,6 +1,6 @@
+#include "base/memory.h"
 #include "base/tool.h"
 #include "vseg/pool/pool.h"
-#include "vseg/window.h"
 
 static PoolOptions settings;
 

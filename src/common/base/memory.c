@@ -44,6 +44,12 @@ void return_freed_memory(void)
     mallopt(M_MMAP_THRESHOLD, HUGE_PAGE / 2);
 }
 
+void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+}
+
 void *reallocate(void *memory, size_t count, size_t size)
 {
     return allocated(reallocarray(memory, count ? count : 1, size ? size : 1));

@@ -21,6 +21,8 @@ PRINTF_LIKE char *format_text(const char *format, ...) __attribute__((returns_no
 /* From now on large blocks go back to the system when they are freed. That costs page faults, but
  * blocks of many sizes no longer leave holes. */
 void return_freed_memory(void);
+/* Has the allocator keep what one frame frees for the next, which saves most page faults. */
+void keep_freed_memory(void);
 
 /* Returns what a library allocated, unless that is NULL. */
 void *allocated(void *memory) __attribute__((returns_nonnull));

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 
-#include <malloc.h>
 #include <string.h>
 
 void frame_connect(Frame *frame, const Frame *previous)
@@ -107,10 +106,4 @@ void window_carry(const Window *window, const Volume *volume, int *labels, int *
         stored[t][i - volume->first[t]] = names[labels[i]];
     }
     free(names);
-}
-
-void keep_freed_memory(void)
-{
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }

@@ -29,6 +29,3 @@ Volume volume_of_frames(Frame *const *frames, int count);
  * overlaps that more. The rest count on from `*last`, and start again after `limit`. */
 void window_carry(const Window *window, const Volume *volume, int *labels, int *const *stored,
                   int *last, int limit);
-
-/* Has the allocator keep what one frame frees for the next, which saves most page faults. */
-void keep_freed_memory(void);

@@ -1,12 +1,12 @@
 /* Prints the mean end-point error of our flow on a Middlebury pair, and its least CPU time. */
 #include "base/input.h"
 #include "base/linear.h"
+#include "base/memory.h"
 #include "base/tool.h"
 #include "image/codec.h"
 #include "image/filters.h"
 #include "vseg/flow/flow.h"
 #include "vseg/picture.h"
-#include "vseg/window.h"
 
 #include <time.h>
 

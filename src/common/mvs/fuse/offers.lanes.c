@@ -77,8 +77,7 @@ KERNEL vfloat relative_offset(const Pinhole *camera, const Visitors *v, Vector n
 
 KERNEL vfloat sine_squared(Vector a, Vector b)
 {
-    Vector cross = {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-    return dot(cross, cross) / (dot(a, a) * dot(b, b));
+    return cross_squared(a, b) / (dot(a, a) * dot(b, b));
 }
 
 /* 0 where the two disagree. */

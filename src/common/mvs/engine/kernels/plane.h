@@ -23,6 +23,13 @@ KERNEL vfloat dot(Vector a, Vector b)
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+/* |a x b|^2 */
+KERNEL vfloat cross_squared(Vector a, Vector b)
+{
+    Vector cross = {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+    return dot(cross, cross);
+}
+
 KERNEL Vector scaled(Vector a, vfloat factor)
 {
     Vector result = {a.x * factor, a.y * factor, a.z * factor};

@@ -19,9 +19,9 @@ KERNEL Angles angles_of(const Source *source, Vector ray, vfloat disparity, Vect
                          source->centre[1] * disparity - ray.y,
                          source->centre[2] * disparity - 1.0F};
     Vector s = unit(from_point);
-    Vector cross = {s.y - s.z * ray.y, s.z * ray.x - s.x, s.x * ray.y - s.y * ray.x};
-    Angles angles = {choose(dot(s, ray) < 0.0F, root(dot(cross, cross) / dot(ray, ray)), splat(1)),
-                     dot(s, normal)};
+    Angles angles = {
+        choose(dot(s, ray) < 0.0F, root(cross_squared(s, ray) / dot(ray, ray)), splat(1)),
+        dot(s, normal)};
     return angles;
 }
 
