@@ -5,6 +5,8 @@
 #include "mvs/undistort/canvas.h"
 #include "stream/describe.h"
 
+#include <string.h>
+
 static bool is_small(const Record *record, const char *key)
 {
     Raster shape;
@@ -22,8 +24,13 @@ static bool read_view(const View *view, FILE *sink)
     canvas_load(&canvas, view);
     for (Layer layer = 0; small && layer < LAYERS; layer++) {
         Raster raster;
+        Loan loan;
         view_read(view, layer, &raster);
+        if (view_lend(view, layer, &loan) &&
+            (!raster.data || memcmp(raster.data, loan.raster.data, raster_bytes(&raster)) != 0))
+            abort();
         raster_free(&raster);
+        loan_end(&loan);
     }
     return small;
 }

@@ -111,6 +111,20 @@ setup_file() {
     py 'assert all(v["image"] == b"not a TIFF" and v["sources"] for v in views("out.mvs"))'
 }
 
+@test "rasters in any TIFF layout give the same cloud" {
+    for layout in 'rowsperstrip=7' 'byteorder=">"' 'tile=(32, 48)' 'compression="zlib"' 'bigtiff=True'; do
+        for ending in '' '\0'; do
+            py '
+        def rewritten(tiff):
+            tifffile.imwrite(file := io.BytesIO(), tifffile.imread(io.BytesIO(tiff)), '"$layout"')
+            return file.getvalue() + b"'"$ending"'"
+        maps = ("image", "depth", "normal")
+        emit({k: rewritten(v) if k in maps else v for k, v in r.items()} for r in records(S + "geomrefine.mvs"))' |
+                mvs-filter | mvs-fuse | cmp - "$SHARED/cloud.ply"
+        done
+    done
+}
+
 @test "a preset travels in the stream" {
     mvs-undistort --preset fast "$SHARED/scene" | mvs-select | mvs-patchmatch >early.mvs
     py 'assert {v["preset"] for v in views("early.mvs")} == {"fast"}'

@@ -18,15 +18,15 @@ static void paint(Row *row, int i, double unit, double depth)
 {
     Pose pose = {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {-unit * i * SHIFT / 100, 0, 0}};
     row->views[i].camera = (Pinhole){WIDTH, HEIGHT, 100, 100, 0.5 * WIDTH, 0.5 * HEIGHT, pose};
-    Sheet sheet = {&row->views[i], raster_new(WIDTH, HEIGHT, 1, SAMPLE_F32),
-                   raster_zeroed(WIDTH, HEIGHT + 1, 3, SAMPLE_I8),
-                   raster_new(WIDTH, HEIGHT, 1, SAMPLE_U8),
-                   raster_zeroed((WIDTH + 7) / 8, HEIGHT, 1, SAMPLE_U8)};
+    Sheet sheet = {&row->views[i], .depth.raster = raster_new(WIDTH, HEIGHT, 1, SAMPLE_F32),
+                   .normal.raster = raster_zeroed(WIDTH, HEIGHT + 1, 3, SAMPLE_I8),
+                   .image.raster = raster_new(WIDTH, HEIGHT, 1, SAMPLE_U8),
+                   .claimed = raster_zeroed((WIDTH + 7) / 8, HEIGHT, 1, SAMPLE_U8)};
     for (int pixel = 0; pixel < WIDTH * HEIGHT; pixel++) {
-        sheet.depth.f32[pixel] = (float)(unit * depth);
-        sheet.normal.i8[3 * pixel + 1] = (int8_t)(9 * i);
-        sheet.normal.i8[3 * pixel + 2] = -127;
-        sheet.image.u8[pixel] = (uint8_t)(100 + 30 * i);
+        sheet.depth.raster.f32[pixel] = (float)(unit * depth);
+        sheet.normal.raster.i8[3 * pixel + 1] = (int8_t)(9 * i);
+        sheet.normal.raster.i8[3 * pixel + 2] = -127;
+        sheet.image.raster.u8[pixel] = (uint8_t)(100 + 30 * i);
     }
     row->sheets[i] = sheet;
 }
@@ -71,7 +71,7 @@ TEST(a_pixel_joins_exactly_one_point)
         Row row;
         for (int i = 0; i < VIEWS; i++)
             paint(&row, i, 1, 1);
-        row.sheets[1].depth.f32[HEIGHT / 2 * WIDTH + 20] = 1.05F;
+        row.sheets[1].depth.raster.f32[HEIGHT / 2 * WIDTH + 20] = 1.05F;
         const int expected[VIEWS] = {WIDTH, SHIFT + 1, SHIFT};
         int members = 0;
         for (int turn = 0; turn < VIEWS; turn++) {

@@ -28,6 +28,35 @@ TEST(any_raster_survives_a_record)
     }
 }
 
+static void copy(void *to, const void *from, size_t bytes)
+{
+    memcpy(to, from, bytes);
+}
+
+/* Some have several strips. */
+TEST(a_raster_is_fetched_and_lent_unchanged)
+{
+    Random random = {4};
+    for (int i = 0; i < 24; i++) {
+        int width = 1 + random_below(&random, 500), height = 1 + random_below(&random, 500);
+        Raster raster = random_raster(&random, width, height, 1 + i % 5, i % SAMPLE_TYPES);
+        Record plain = {0}, record = {0};
+        Loan loan;
+        record_set_raster(&plain, "raster", &raster, TIFF_PLAIN);
+        record_fetch_raster(&record, "raster", &raster, copy);
+        assert_true(records_equal(&plain, &record));
+        if (i >= 18)
+            record_set_raster(&record, "raster", &raster, TIFF_COMPRESSED);
+        assert_ok(record_lend_raster(&record, "raster", &loan));
+        assert_int_equal(loan.raster.borrowed, i < 18);
+        assert_memory_equal(loan.raster.data, raster.data, raster_bytes(&raster));
+        loan_end(&loan);
+        raster_free(&raster);
+        record_free(&plain);
+        record_free(&record);
+    }
+}
+
 /* Each key holds nothing, or a list or a blob of its own length. */
 TEST(a_record_behaves_as_a_map)
 {
@@ -92,12 +121,13 @@ static uint64_t digest(const uint8_t *bytes, size_t size)
         scene_load(&scene, &(TextList){(char *[]){(char *)scratch_write("s", bytes, size)}, 1}) &&
         worklist_make(&list, &scene, &(CommonOptions){0}, (Needs){0});
     for (const View *view = scene.views; ok && view < scene.views + scene.count; view++) {
-        Raster image;
-        ok = view_read(view, LAYER_IMAGE, &image);
+        Loan image;
+        ok = view_lend(view, LAYER_IMAGE, &image);
         for (size_t i = 0; ok && i < sizeof view->camera; i++)
-            hash = random_keyed(hash.state + ((const uint8_t *)&view->camera)[i], image.u8[i % 6]);
+            hash = random_keyed(hash.state + ((const uint8_t *)&view->camera)[i],
+                                image.raster.u8[i % 6]);
         hash = random_keyed(hash.state, view->name[0]);
-        raster_free(&image);
+        loan_end(&image);
     }
     free(list.views);
     scene_free(&scene);
@@ -130,6 +160,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_raster_survives_a_record),
+        cmocka_unit_test(a_raster_is_fetched_and_lent_unchanged),
         cmocka_unit_test(a_record_behaves_as_a_map),
         cmocka_unit_test(a_stream_cut_at_any_byte_is_refused),
         cmocka_unit_test(damage_to_any_byte_is_refused_or_harmless),

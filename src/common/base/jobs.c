@@ -9,19 +9,28 @@
 
 typedef struct {
     const Jobs *jobs;
-    int threads;
+    int workers, threads;
+    bool ahead;
     pthread_mutex_t lock;
-    pthread_cond_t turn_changed;
-    int started, delivered, workers;
-    bool failed;
+    pthread_cond_t changed;
+    int hired, started, delivered;
+    int end; /* the first job that failed, or else their number */
     char message[ERROR_SIZE];
 } Queue;
+
+/* Takes a result to its delivery, on a thread of its own while `away`. */
+typedef struct {
+    Queue *queue;
+    int job, slot;
+    bool away;
+    pthread_t thread;
+} Courier;
 
 /* Gives -1 when there is nothing left to do. */
 static int take_job(Queue *queue)
 {
     pthread_mutex_lock(&queue->lock);
-    int job = !queue->failed && queue->started < queue->jobs->count ? queue->started++ : -1;
+    int job = queue->started < queue->end ? queue->started++ : -1;
     pthread_mutex_unlock(&queue->lock);
     return job;
 }
@@ -29,47 +38,86 @@ static int take_job(Queue *queue)
 static bool wait_for_turn(Queue *queue, int job)
 {
     pthread_mutex_lock(&queue->lock);
-    while (queue->delivered != job && !queue->failed)
-        pthread_cond_wait(&queue->turn_changed, &queue->lock);
-    bool reached = !queue->failed;
+    while (queue->delivered < job && job < queue->end)
+        pthread_cond_wait(&queue->changed, &queue->lock);
+    bool reached = job < queue->end;
     pthread_mutex_unlock(&queue->lock);
     return reached;
 }
 
-static void end_turn(Queue *queue, bool ok)
+static void end_job(Queue *queue, int job, bool ok)
 {
     pthread_mutex_lock(&queue->lock);
-    if (!ok)
+    queue->delivered += ok;
+    if (!ok && job < queue->end) {
+        queue->end = job;
         snprintf(queue->message, sizeof queue->message, "%s", error_message());
-    queue->failed = !ok;
-    queue->delivered++;
-    pthread_cond_broadcast(&queue->turn_changed);
+    }
+    pthread_cond_broadcast(&queue->changed);
     pthread_mutex_unlock(&queue->lock);
+}
+
+static void *deliver(void *argument)
+{
+    const Courier *courier = argument;
+    const Jobs *jobs = courier->queue->jobs;
+    if (wait_for_turn(courier->queue, courier->job))
+        end_job(courier->queue, courier->job,
+                jobs->deliver(jobs->context, courier->job, courier->slot));
+    return NULL;
+}
+
+static void await_courier(Courier *courier)
+{
+    if (courier->away)
+        pthread_join(courier->thread, NULL);
+    courier->away = false;
+}
+
+/* Gives the slot for the worker's next job. */
+static int send_courier(Courier *courier, int job, int slot)
+{
+    const Queue *queue = courier->queue;
+    await_courier(courier);
+    courier->job = job;
+    courier->slot = slot;
+    courier->away = queue->ahead && queue->threads > 1 &&
+                    pthread_create(&courier->thread, NULL, deliver, courier) == 0;
+    if (courier->away)
+        return (slot + queue->workers) % (2 * queue->workers);
+    deliver(courier);
+    return slot;
 }
 
 static void *work(void *argument)
 {
     Queue *queue = argument;
     const Jobs *jobs = queue->jobs;
+    Courier courier = {.queue = queue};
     pthread_mutex_lock(&queue->lock);
-    int worker = queue->workers++;
+    int slot = queue->hired++;
     pthread_mutex_unlock(&queue->lock);
     omp_set_num_threads(queue->threads);
     for (int job; (job = take_job(queue)) >= 0;) {
-        bool ok = jobs->compute(jobs->context, job, worker);
-        if (wait_for_turn(queue, job))
-            end_turn(queue, ok && (!jobs->deliver || jobs->deliver(jobs->context, job, worker)));
+        if (!jobs->compute(jobs->context, job, slot))
+            end_job(queue, job, false);
+        else if (jobs->deliver)
+            slot = send_courier(&courier, job, slot);
     }
+    await_courier(&courier);
     return NULL;
 }
 
-bool jobs_run(const Jobs *jobs)
+static bool run(const Jobs *jobs, bool ahead)
 {
     int workers = CLAMP(jobs->count, 1, MAX(jobs->workers, 1)), threads = omp_get_max_threads();
     Queue queue = {.jobs = jobs,
+                   .workers = workers,
                    .threads = jobs->threads ? jobs->threads : MAX(threads / workers, 1),
+                   .ahead = ahead,
                    .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .turn_changed = PTHREAD_COND_INITIALIZER};
+                   .changed = PTHREAD_COND_INITIALIZER,
+                   .end = jobs->count};
     pthread_t *others = allocate(workers, sizeof *others);
     int running = 0;
     while (running < workers - 1 && pthread_create(&others[running], NULL, work, &queue) == 0)
@@ -79,7 +127,17 @@ bool jobs_run(const Jobs *jobs)
         pthread_join(others[--running], NULL);
     free(others);
     omp_set_num_threads(threads);
-    return !queue.failed || fail("%s", queue.message);
+    return queue.end == jobs->count || fail("%s", queue.message);
+}
+
+bool jobs_run(const Jobs *jobs)
+{
+    return run(jobs, false);
+}
+
+bool jobs_run_ahead(const Jobs *jobs)
+{
+    return run(jobs, true);
 }
 
 int workers_for(size_t bytes_each)

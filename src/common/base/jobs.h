@@ -11,11 +11,14 @@ typedef struct {
     void *context;
     /* `worker` is below `workers`: keep a job's result in that slot until it is delivered. */
     bool (*compute)(void *context, int job, int worker);
-    /* Optional. One call at a time, in the jobs' order, on the thread that computed the job. */
+    /* Optional. One call at a time, in the jobs' order. */
     bool (*deliver)(void *context, int job, int worker);
 } Jobs;
 
 /* Stops at the first job that fails, with its message. Results of later jobs are not delivered. */
 bool jobs_run(const Jobs *jobs);
+/* Likewise, but a worker with several threads begins its next job while a result is delivered, for
+ * they would idle. So it has two slots, and `worker` is below twice `workers`. */
+bool jobs_run_ahead(const Jobs *jobs);
 /* One for each thread, but no more than fit in a gigabyte. */
 int workers_for(size_t bytes_each);

@@ -22,10 +22,12 @@ static const char *tool_name = "stereopipe";
 static bool help, version, quiet;
 static int threads, preset = PRESET_INHERIT;
 
-/* Idle threads sleep instead of spinning, for the tools of a pipeline share the cores. */
+/* Idle threads sleep, for tools share the cores. First they spin for about as long as it takes to
+ * wake one, which bridges the gap between two kernels. */
 __attribute__((constructor(101))) static void set_wait_policy(void)
 {
     setenv("OMP_WAIT_POLICY", "passive", 0);
+    setenv("GOMP_SPINCOUNT", "4000", 0);
 }
 
 /* Reads digits that end at the given character; gives -1 for anything else. */

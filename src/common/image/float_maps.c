@@ -33,7 +33,7 @@ static const uint8_t *find_samples(MappedFile file, const Header *header, const 
     size_t start = header->at - header->text;
     if (!raster_check_size((int)shape[0], (int)shape[1], (int)shape[2]))
         return NULL;
-    *raster = (Raster){(int)shape[0], (int)shape[1], (int)shape[2], SAMPLE_F32, {NULL}};
+    *raster = (Raster){(int)shape[0], (int)shape[1], (int)shape[2], .type = SAMPLE_F32};
     if (start + raster_bytes(raster) > file.size) {
         error_set("the file is cut short");
         return NULL;

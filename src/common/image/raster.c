@@ -39,7 +39,8 @@ Raster raster_zeroed(int width, int height, int channels, SampleType type)
 
 void raster_free(Raster *raster)
 {
-    free(raster->data);
+    if (!raster->borrowed)
+        free(raster->data);
     *raster = (Raster){0};
 }
 

@@ -29,7 +29,12 @@ typedef struct {
         uint32_t *u32;
         float *f32;
     };
+    bool borrowed; /* the samples are another's, read-only, and perhaps not aligned */
 } Raster;
+
+/* For borrowed samples. */
+typedef uint16_t LooseU16 __attribute__((aligned(1), may_alias));
+typedef int32_t LooseI32 __attribute__((aligned(1), may_alias));
 
 /* The samples are not zeroed. */
 Raster raster_new(int width, int height, int channels, SampleType type);
@@ -58,5 +63,5 @@ static inline size_t raster_bytes(const Raster *raster)
 static inline uint8_t raster_colour(const Raster *image, size_t pixel, int channel)
 {
     size_t at = image->channels == 1 ? pixel : 3 * pixel + channel;
-    return image->type == SAMPLE_U8 ? image->u8[at] : image->u16[at] >> 8;
+    return image->type == SAMPLE_U8 ? image->u8[at] : ((const LooseU16 *)image->data)[at] >> 8;
 }

@@ -43,7 +43,8 @@ static tmsize_t memory_write(thandle_t handle, void *from, tmsize_t count)
         m->bytes = reallocate(m->bytes, m->capacity = 2 * end, 1);
     if (m->position > m->size)
         memset(m->bytes + m->size, 0, m->position - m->size);
-    memcpy(m->bytes + m->position, from, count);
+    if (from != m->bytes + m->position)
+        memcpy(m->bytes + m->position, from, count);
     m->position = end;
     m->size = MAX(m->size, end);
     return count;
@@ -121,14 +122,23 @@ static void write_tags(TIFF *tiff, const Raster *raster, TiffCoding coding, int 
     }
 }
 
-uint8_t *tiff_encode(const Raster *raster, TiffCoding coding, size_t *size)
+static Memory memory_for(const Raster *raster, TiffCoding coding)
+{
+    size_t capacity = HEADER_ROOM + 16 * (size_t)raster->height;
+    capacity += coding == TIFF_PLAIN ? raster_bytes(raster) : 0;
+    return (Memory){.bytes = allocate_pixels(capacity, 1), .capacity = capacity};
+}
+
+static bool needs_big_tiff(const Raster *raster)
+{
+    return raster_bytes(raster) > INT32_MAX;
+}
+
+static uint8_t *write_tiff(const Raster *raster, TiffCoding coding, Memory memory, size_t *size)
 {
     size_t row_bytes = raster_bytes(raster) / raster->height;
     int strip_rows = (int)CLAMP(STRIP_BYTES / row_bytes, 1, (size_t)raster->height);
-    Memory memory = {.capacity = HEADER_ROOM + 8 * (size_t)raster->height};
-    memory.capacity += coding == TIFF_PLAIN ? raster_bytes(raster) : 0;
-    memory.bytes = allocate_pixels(memory.capacity, 1);
-    TIFF *tiff = allocated(open_memory(&memory, raster_bytes(raster) > INT32_MAX ? "w8" : "w"));
+    TIFF *tiff = allocated(open_memory(&memory, needs_big_tiff(raster) ? "w8" : "w"));
     write_tags(tiff, raster, coding, strip_rows);
     for (int y = 0; y < raster->height; y += strip_rows) {
         size_t bytes = MIN(strip_rows, raster->height - y) * row_bytes;
@@ -139,6 +149,22 @@ uint8_t *tiff_encode(const Raster *raster, TiffCoding coding, size_t *size)
     TIFFClose(tiff);
     *size = memory.size;
     return memory.bytes;
+}
+
+uint8_t *tiff_encode(const Raster *raster, TiffCoding coding, size_t *size)
+{
+    return write_tiff(raster, coding, memory_for(raster, coding), size);
+}
+
+/* libtiff puts the strips right after the header, and finds them in place. */
+uint8_t *tiff_encode_fetched(const Raster *raster, Fetch *fetch, size_t *size)
+{
+    Memory memory = memory_for(raster, TIFF_PLAIN);
+    Raster placed = *raster;
+    placed.u8 =
+        memory.bytes + (needs_big_tiff(raster) ? sizeof(TIFFHeaderBig) : sizeof(TIFFHeaderClassic));
+    fetch(placed.data, raster->data, raster_bytes(raster));
+    return write_tiff(&placed, TIFF_PLAIN, memory, size);
 }
 
 static bool read_shape(TIFF *tiff, Raster *raster)
@@ -232,18 +258,52 @@ static bool verify_checksum(TIFF *tiff, const Raster *raster)
     return strcmp(stored, actual) == 0 || fail("damaged: the samples do not match their checksum");
 }
 
-static bool read_tiff(const uint8_t *bytes, size_t size, bool with_samples, Raster *raster)
+static bool has_raster_layout(TIFF *tiff)
+{
+    uint16_t planar = 0, compression = 0, fill_order = 0;
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &planar);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &compression);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_FILLORDER, &fill_order);
+    return planar == PLANARCONFIG_CONTIG && compression == COMPRESSION_NONE &&
+           fill_order == FILLORDER_MSB2LSB && !TIFFIsTiled(tiff) && !TIFFIsByteSwapped(tiff);
+}
+
+/* Succeeds if the strips lie end to end, with no padding, and before the last byte. */
+static bool borrow_samples(TIFF *tiff, const Memory *memory, Raster *raster)
+{
+    uint64_t start = TIFFGetStrileOffset(tiff, 0), size = raster_bytes(raster);
+    uint64_t stride = TIFFStripSize64(tiff), done = 0;
+    if (!has_raster_layout(tiff) || start >= memory->size || size >= memory->size - start ||
+        TIFFScanlineSize64(tiff) * raster->height != size)
+        return false;
+    for (uint32_t strip = 0; done < size; strip++, done += stride)
+        if (!stride || TIFFGetStrileOffset(tiff, strip) != start + done ||
+            TIFFGetStrileByteCount(tiff, strip) != MIN(stride, size - done))
+            return false;
+    raster->u8 = memory->bytes + start;
+    return raster->borrowed = true;
+}
+
+typedef enum { DESCRIBE, COPY, BORROW } Reading;
+
+static bool take_samples(TIFF *tiff, const Memory *memory, Reading reading, Raster *raster)
+{
+    if (reading == BORROW && borrow_samples(tiff, memory, raster))
+        return true;
+    raster->data = allocate_pixels(raster_bytes(raster) + 1, 1);
+    return read_samples(tiff, raster);
+}
+
+static bool read_tiff(const uint8_t *bytes, size_t size, Reading reading, Raster *raster)
 {
     Memory memory = {.bytes = (uint8_t *)bytes, .size = size};
     *raster = (Raster){0};
     TIFF *tiff = open_memory(&memory, "rm");
     if (!tiff)
         return false;
-    bool ok = read_shape(tiff, raster);
-    if (ok && with_samples) {
-        *raster = raster_new(raster->width, raster->height, raster->channels, raster->type);
-        ok = read_samples(tiff, raster) && verify_checksum(tiff, raster);
-    }
+    bool ok = read_shape(tiff, raster) &&
+              (reading == DESCRIBE ||
+               (take_samples(tiff, &memory, reading, raster) && verify_checksum(tiff, raster)));
     if (!ok)
         raster_free(raster);
     TIFFClose(tiff);
@@ -252,12 +312,17 @@ static bool read_tiff(const uint8_t *bytes, size_t size, bool with_samples, Rast
 
 bool tiff_decode(const uint8_t *bytes, size_t size, Raster *raster)
 {
-    return read_tiff(bytes, size, true, raster);
+    return read_tiff(bytes, size, COPY, raster);
+}
+
+bool tiff_borrow(const uint8_t *bytes, size_t size, Raster *raster)
+{
+    return read_tiff(bytes, size, BORROW, raster);
 }
 
 bool tiff_describe(const uint8_t *bytes, size_t size, Raster *raster)
 {
-    return read_tiff(bytes, size, false, raster);
+    return read_tiff(bytes, size, DESCRIBE, raster);
 }
 
 static bool holds_grey_or_rgb(TIFF *tiff)
@@ -300,9 +365,10 @@ bool tiff_decode_picture(const uint8_t *bytes, size_t size, bool with_samples, R
     TIFF *tiff = open_memory(&memory, "rmc");
     if (!tiff)
         return false;
-    bool ok = blocks_fit(tiff, size) &&
-              (holds_grey_or_rgb(tiff) ? read_tiff(bytes, size, with_samples, raster)
-                                       : read_rgba(tiff, with_samples, raster));
+    bool ok =
+        blocks_fit(tiff, size) &&
+        (holds_grey_or_rgb(tiff) ? read_tiff(bytes, size, with_samples ? COPY : DESCRIBE, raster)
+                                 : read_rgba(tiff, with_samples, raster));
     if (!ok)
         raster_free(raster);
     TIFFClose(tiff);

@@ -32,7 +32,7 @@ struct Work {
     int *last_jobs;
     int zoom_levels;
     Variant variants[VARIANTS];
-    Record *results; /* one for each worker */
+    Record *results; /* two for each worker */
     Output output;
     Progress progress;
 };
@@ -211,14 +211,15 @@ static bool run_views(Work *work)
     if (profile)
         profile_start(&work->backend);
     double megapixels = prepare_views(work);
-    int workers = work->backend.workers;
-    work->results = allocate(workers, sizeof *work->results);
+    Jobs jobs = {work->list.count, work->backend.workers, 0, work, compute_view, deliver_view};
+    int slots = 2 * jobs.workers;
+    work->results = allocate(slots, sizeof *work->results);
     work->last_jobs = worklist_last_jobs(&work->list, &work->scene);
     work->progress = progress_start("views", work->list.count);
-    bool ok = jobs_run(&(Jobs){work->list.count, workers, 0, work, compute_view, deliver_view});
+    bool ok = jobs_run_ahead(&jobs);
     if (ok && profile)
         profile_report(megapixels);
-    for (int i = 0; i < workers; i++)
+    for (int i = 0; i < slots; i++)
         record_free(&work->results[i]);
     free(work->results);
     free(work->last_jobs);

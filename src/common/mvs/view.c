@@ -140,27 +140,35 @@ Raster layer_shape(const View *view, Layer layer)
     return shape;
 }
 
-static bool check_layer(const View *view, Layer layer, const Raster *raster)
+static bool check_layer(const View *view, Layer layer)
 {
     const char *key = layer_keys[layer];
-    Raster shape = layer_shape(view, layer);
-    SampleType type = layer == LAYER_IMAGE && raster->type == SAMPLE_U16 ? SAMPLE_U16 : shape.type;
-    int channels = layer == LAYER_IMAGE && raster->channels == 1 ? 1 : shape.channels;
-    if (raster->width != view->camera.width || raster->height != view->camera.height)
-        return fail("'%s' is %dx%d, but the camera is %dx%d", key, raster->width, raster->height,
+    Raster shape = layer_shape(view, layer), found;
+    if (!record_get_shape(&view->record, key, &found))
+        return false;
+    SampleType type = layer == LAYER_IMAGE && found.type == SAMPLE_U16 ? SAMPLE_U16 : shape.type;
+    int channels = layer == LAYER_IMAGE && found.channels == 1 ? 1 : shape.channels;
+    if (found.width != view->camera.width || found.height != view->camera.height)
+        return fail("'%s' is %dx%d, but the camera is %dx%d", key, found.width, found.height,
                     view->camera.width, view->camera.height);
-    return (raster->type == type && raster->channels == channels) ||
-           fail("'%s' has %d channels of %s, not %d of %s", key, raster->channels,
-                sample_name(raster->type), channels, sample_name(type));
+    return (found.type == type && found.channels == channels) ||
+           fail("'%s' has %d channels of %s, not %d of %s", key, found.channels,
+                sample_name(found.type), channels, sample_name(type));
 }
 
 bool view_read(const View *view, Layer layer, Raster *raster)
 {
-    Raster shape;
     *raster = (Raster){0};
-    return (record_get_shape(&view->record, layer_keys[layer], &shape) &&
-            check_layer(view, layer, &shape) &&
+    return (check_layer(view, layer) &&
             record_get_raster(&view->record, layer_keys[layer], raster)) ||
+           fail_in_view(view);
+}
+
+bool view_lend(const View *view, Layer layer, Loan *loan)
+{
+    *loan = (Loan){0};
+    return (check_layer(view, layer) &&
+            record_lend_raster(&view->record, layer_keys[layer], loan)) ||
            fail_in_view(view);
 }
 

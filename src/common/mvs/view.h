@@ -74,5 +74,7 @@ Raster layer_shape(const View *view, Layer layer);
 bool view_has(const View *view, Layer layer);
 /* Checks the raster's size and type. A failure names the file and the view. */
 bool view_read(const View *view, Layer layer, Raster *raster);
+/* Likewise, without a copy. */
+bool view_lend(const View *view, Layer layer, Loan *loan);
 /* Puts the file and the view before the error message; gives false. */
 bool fail_in_view(const View *view);

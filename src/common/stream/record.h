@@ -64,6 +64,18 @@ bool record_get_raster(const Record *record, const char *key, Raster *raster);
 bool record_get_shape(const Record *record, const char *key, Raster *shape);
 void texts_free(char **texts);
 
+/* A raster that is read where it lies in the stream, if it can be: see tiff_borrow(). */
+typedef struct {
+    Raster raster;
+    Blob tiff;
+    const uint8_t *mapping;
+} Loan;
+
+/* End the loan before the record changes. */
+bool record_lend_raster(const Record *record, const char *key, Loan *loan);
+/* Safe on an empty loan. */
+void loan_end(Loan *loan);
+
 /* Each setter replaces the key's value, or appends the key. */
 void record_set_flag(Record *record, const char *key, bool value);
 void record_set_int(Record *record, const char *key, int value);
@@ -73,6 +85,8 @@ void record_set_ints(Record *record, const char *key, int count, const int *valu
 void record_set_reals(Record *record, const char *key, int count, const double *values);
 void record_set_texts(Record *record, const char *key, int count, const char *const *texts);
 void record_set_raster(Record *record, const char *key, const Raster *raster, TiffCoding coding);
+/* See tiff_encode_fetched(). */
+void record_fetch_raster(Record *record, const char *key, const Raster *raster, Fetch *fetch);
 /* Takes over the blob. */
 void record_set_field(Record *record, const char *key, bool binary, Blob value);
 void record_remove(Record *record, const char *key);

@@ -143,28 +143,49 @@ void texts_free(char **texts)
     free(texts);
 }
 
-static bool read_raster(const Record *record, const char *key, Raster *raster,
+static bool read_raster(const Record *record, const char *key, Loan *loan,
                         bool (*read)(const uint8_t *, size_t, Raster *))
 {
     const Field *field = record_find(record, key);
-    *raster = (Raster){0};
+    *loan = (Loan){0};
     if (!field || !field->binary)
         return fail("'%s' %s a raster", key, complaint(record, key));
-    Blob tiff = field_value(field);
-    const uint8_t *bytes = blob_map(&tiff);
-    bool ok = bytes && read(bytes, tiff.size, raster);
-    blob_unmap(&tiff, bytes);
+    loan->tiff = field_value(field);
+    loan->mapping = blob_map(&loan->tiff);
+    bool ok = loan->mapping && read(loan->mapping, loan->tiff.size, &loan->raster);
+    if (!loan->raster.borrowed) {
+        blob_unmap(&loan->tiff, loan->mapping);
+        loan->mapping = NULL;
+    }
     return ok || fail_in("'%s'", key);
 }
 
 bool record_get_raster(const Record *record, const char *key, Raster *raster)
 {
-    return read_raster(record, key, raster, tiff_decode);
+    Loan loan;
+    bool ok = read_raster(record, key, &loan, tiff_decode);
+    *raster = loan.raster;
+    return ok;
 }
 
 bool record_get_shape(const Record *record, const char *key, Raster *shape)
 {
-    return read_raster(record, key, shape, tiff_describe);
+    Loan loan;
+    bool ok = read_raster(record, key, &loan, tiff_describe);
+    *shape = loan.raster;
+    return ok;
+}
+
+bool record_lend_raster(const Record *record, const char *key, Loan *loan)
+{
+    return read_raster(record, key, loan, tiff_borrow);
+}
+
+void loan_end(Loan *loan)
+{
+    raster_free(&loan->raster);
+    blob_unmap(&loan->tiff, loan->mapping);
+    loan->mapping = NULL;
 }
 
 static int append_to_blob(void *data, const char *bytes, size_t size)
@@ -246,5 +267,12 @@ void record_set_raster(Record *record, const char *key, const Raster *raster, Ti
 {
     Blob tiff = {0};
     tiff.bytes = tiff_encode(raster, coding, &tiff.size);
+    record_set_field(record, key, true, tiff);
+}
+
+void record_fetch_raster(Record *record, const char *key, const Raster *raster, Fetch *fetch)
+{
+    Blob tiff = {0};
+    tiff.bytes = tiff_encode_fetched(raster, fetch, &tiff.size);
     record_set_field(record, key, true, tiff);
 }

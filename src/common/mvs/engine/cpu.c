@@ -11,7 +11,7 @@
 #include <xmmintrin.h>
 #endif
 
-enum { ROWS_AT_ONCE = 16, TILE_WIDTH = 128, THREADS_FOR_A_VIEW = 4 };
+enum { ROWS_AT_ONCE = 16, TILE_WIDTH = 128, THREADS_FOR_A_VIEW = 4, COPY_BYTES = 1 << 18 };
 
 static void *allocate_guarded(size_t bytes)
 {
@@ -26,7 +26,9 @@ static void release_guarded(void *memory)
 
 static void copy(void *to, const void *from, size_t bytes)
 {
-    memcpy(to, from, bytes);
+#pragma omp parallel for schedule(dynamic) if (bytes > COPY_BYTES)
+    for (size_t done = 0; done < bytes; done += COPY_BYTES)
+        memcpy((char *)to + done, (const char *)from + done, MIN(bytes - done, COPY_BYTES));
 }
 
 static ptrdiff_t bytes_before_origin(const Texture *texture)
@@ -79,21 +81,25 @@ static void flush_subnormals(bool flush)
 #endif
 }
 
-/* A sweep's tiles are narrow, for the sources' sake. Other kernels stream along whole rows. */
+/* A sweep's tiles are narrow and taken in order, for the sources' sake. Other kernels stream along
+ * whole rows, in stretches far apart: threads that met on a new huge page would both clear it. */
 static void run(KernelId kernel, const void *arguments, Launch launch)
 {
     const CpuKernels *kernels = ISA_PICK(cpu_kernels);
-    int rows = launch.segment > 1 ? launch.segment : CLAMP(launch.rows / 32, 1, ROWS_AT_ONCE);
-    int columns = launch.segment > 1 ? TILE_WIDTH : launch.width;
-#pragma omp parallel for schedule(dynamic) collapse(2)
-    for (int top = 0; top < launch.rows; top += rows)
-        for (int left = 0; left < launch.width; left += columns) {
-            Tile tile = {left, MIN(left + columns, launch.width), top,
-                         MIN(top + rows, launch.rows)};
-            flush_subnormals(true);
-            kernels->tiles[kernel](arguments, tile);
-            flush_subnormals(false);
-        }
+    bool sweep = launch.segment > 1;
+    int rows = sweep ? launch.segment : CLAMP(launch.rows / 32, 1, ROWS_AT_ONCE);
+    int columns = sweep ? TILE_WIDTH : launch.width, across = howmany(launch.width, columns);
+    int stretches = sweep ? 1 : omp_get_max_threads();
+    int length = howmany(howmany(launch.rows, rows) * across, stretches);
+#pragma omp parallel for schedule(dynamic)
+    for (int turn = 0; turn < stretches * length; turn++) {
+        int index = turn % stretches * length + turn / stretches;
+        int top = index / across * rows, left = index % across * columns;
+        Tile tile = {left, MIN(left + columns, launch.width), top, MIN(top + rows, launch.rows)};
+        flush_subnormals(true);
+        kernels->tiles[kernel](arguments, tile);
+        flush_subnormals(false);
+    }
 }
 
 static bool finish(void)

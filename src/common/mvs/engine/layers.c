@@ -2,51 +2,50 @@
 
 #include "mvs/engine/transfer.h"
 
-static bool read_if_present(const View *view, Layer layer, Raster *raster)
+static bool lend_if_present(const View *view, Layer layer, Loan *loan)
 {
-    *raster = (Raster){0};
-    return !view_has(view, layer) || view_read(view, layer, raster);
+    return !view_has(view, layer) || view_lend(view, layer, loan);
 }
 
 /* Gives NULL for a layer that is absent, or after a failure. */
 static void *upload_layer(const Backend *backend, const View *view, Layer layer, bool *ok)
 {
-    Raster raster = {0};
-    *ok = *ok && (layer == LAYER_DEPTH ? view_read : read_if_present)(view, layer, &raster);
-    void *memory = upload_raster(backend, &raster);
-    raster_free(&raster);
+    Loan loan = {0};
+    *ok = *ok && (layer == LAYER_DEPTH ? view_lend : lend_if_present)(view, layer, &loan);
+    void *memory = upload_raster(backend, &loan.raster);
+    loan_end(&loan);
     return memory;
 }
 
 static bool load_pyramid(const Backend *backend, const View *view, const Settings *settings,
                          Pyramid *pyramid)
 {
-    Raster image;
-    if (!view_read(view, LAYER_IMAGE, &image))
+    Loan image;
+    if (!view_lend(view, LAYER_IMAGE, &image))
         return false;
-    *pyramid = pyramid_build(backend, settings, &image);
-    raster_free(&image);
+    *pyramid = pyramid_build(backend, settings, &image.raster);
+    loan_end(&image);
     return true;
 }
 
 static bool load_depth(const Backend *backend, const View *view, DepthCodes *codes)
 {
-    Raster depth;
-    if (!view_read(view, LAYER_DEPTH, &depth))
+    Loan depth;
+    if (!view_lend(view, LAYER_DEPTH, &depth))
         return false;
-    *codes = upload_depth_codes(backend, &depth);
-    raster_free(&depth);
+    *codes = upload_depth_codes(backend, &depth.raster);
+    loan_end(&depth);
     return true;
 }
 
 bool colours_load(const View *view, Task *task)
 {
-    Raster image, mask = {0};
-    bool ok = view_read(view, LAYER_IMAGE, &image) && read_if_present(view, LAYER_MASK, &mask);
+    Loan image, mask = {0};
+    bool ok = view_lend(view, LAYER_IMAGE, &image) && lend_if_present(view, LAYER_MASK, &mask);
     if (ok)
-        colours_build(task->backend, task->settings, &image, &mask, task->colours);
-    raster_free(&image);
-    raster_free(&mask);
+        colours_build(task->backend, task->settings, &image.raster, &mask.raster, task->colours);
+    loan_end(&image);
+    loan_end(&mask);
     return ok;
 }
 
@@ -75,18 +74,16 @@ bool maps_load(const Backend *backend, const View *view, Maps *maps)
     return ok;
 }
 
-static void store_layer(const Backend *backend, const View *view, Layer layer, const void *memory,
+static void store_layer(const Backend *backend, const View *view, Layer layer, void *memory,
                         Record *record)
 {
     if (!memory) {
         record_remove(record, layer_keys[layer]);
         return;
     }
-    Raster shape = layer_shape(view, layer);
-    Raster raster = raster_new(shape.width, shape.height, shape.channels, shape.type);
-    backend->download(raster.data, memory, raster_bytes(&raster));
-    record_set_raster(record, layer_keys[layer], &raster, TIFF_PLAIN);
-    raster_free(&raster);
+    Raster raster = layer_shape(view, layer);
+    raster.data = memory;
+    record_fetch_raster(record, layer_keys[layer], &raster, backend->download);
 }
 
 void maps_store(const Backend *backend, const View *view, const Maps *maps, Record *record)

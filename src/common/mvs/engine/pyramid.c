@@ -19,7 +19,8 @@ static void choose_tones(const Raster *image, PictureArguments *picture)
         size_t x = i * 2531 % TONE_SAMPLES * image->width / TONE_SAMPLES;
         size_t at = (i * image->height / TONE_SAMPLES * image->width + x) * image->channels +
                     image->channels / 2;
-        samples[i] = image->type == SAMPLE_U16 ? image->u16[at] : image->u8[at];
+        samples[i] =
+            image->type == SAMPLE_U16 ? ((const LooseU16 *)image->data)[at] : image->u8[at];
     }
     qsort(samples, TONE_SAMPLES, sizeof *samples, compare_ints);
     int dark = samples[TONE_OUTLIERS], bright = samples[TONE_SAMPLES - 1 - TONE_OUTLIERS];

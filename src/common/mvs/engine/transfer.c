@@ -20,10 +20,10 @@ void *upload_raster(const Backend *backend, const Raster *raster)
 /* The codes span the map's depths, but for stray ones far from its geometric mean. */
 static DepthCodes span_of(const Raster *depth)
 {
-    const int32_t *bits = depth->data;
+    const LooseI32 *bits = depth->data;
     int32_t low = INFINITE, high = 0;
     int64_t sum = 0, count = 0;
-#pragma omp simd reduction(min : low) reduction(max : high) reduction(+ : sum, count)
+#pragma omp parallel for simd reduction(min : low) reduction(max : high) reduction(+ : sum, count)
     for (size_t i = 0; i < raster_pixels(depth); i++) {
         int32_t known = bits[i] >= LEAST_NORMAL && bits[i] < INFINITE ? bits[i] : 0;
         low = MIN(low, known ? known : INFINITE), high = MAX(high, known);
@@ -40,10 +40,10 @@ DepthCodes upload_depth_codes(const Backend *backend, const Raster *depth)
 {
     DepthCodes map = span_of(depth);
     size_t pixels = raster_pixels(depth);
-    const int32_t *bits = depth->data;
+    const LooseI32 *bits = depth->data;
     uint16_t *codes = allocate_pixels(pixels + 1, sizeof *codes);
     float per_step = 1 / (float)map.step;
-#pragma omp simd
+#pragma omp parallel for simd
     for (size_t i = 0; i < pixels; i++) {
         int32_t known = bits[i] < INFINITE ? MAX(bits[i], map.first) : map.first;
         float code = (float)(known - map.first) * per_step + 0.5F;

@@ -25,6 +25,7 @@ typedef struct {
 struct Clusters {
     const Sheet *seeds;
     FusionRules rules;
+    Raster depth; /* of the seeds, and 0 at other pixels */
     Cluster *clusters;
     _Atomic uint64_t *candidates;
     int neighbours;
@@ -32,20 +33,27 @@ struct Clusters {
 
 Clusters *clusters_new(const Sheet *seeds, FusionRules rules)
 {
-    size_t width = seeds->depth.width, pixels = raster_pixels(&seeds->depth);
+    const Raster *shape = &seeds->depth.raster;
+    size_t width = shape->width, pixels = raster_pixels(shape);
     Clusters *c = allocate(1, sizeof *c);
-    *c = (Clusters){seeds, rules, allocate_pixels(pixels, sizeof *c->clusters),
-                    allocate_pixels(pixels, sizeof *c->candidates), 0};
+    *c = (Clusters){seeds,
+                    rules,
+                    raster_new(shape->width, shape->height, 1, SAMPLE_F32),
+                    allocate_pixels(pixels, sizeof *c->clusters),
+                    allocate_pixels(pixels, sizeof *c->candidates),
+                    0};
 #pragma omp parallel for
-    for (size_t row = 0; row < pixels; row += width) {
-        memset(c->clusters + row, 0, width * sizeof *c->clusters);
-        memset((void *)(c->candidates + row), 0, width * sizeof *c->candidates);
+    for (int y = 0; y < shape->height; y++) {
+        sheet_unclaimed_depths(seeds, 0, y, shape->width, c->depth.f32 + y * width);
+        memset(c->clusters + y * width, 0, width * sizeof *c->clusters);
+        memset((void *)(c->candidates + y * width), 0, width * sizeof *c->candidates);
     }
     return c;
 }
 
 void clusters_free(Clusters *c)
 {
+    raster_free(&c->depth);
     free(c->clusters);
     free((void *)c->candidates);
     free(c);
@@ -67,7 +75,7 @@ static void keep_greatest(_Atomic uint64_t *best, uint64_t number)
 static void visit_row(Clusters *c, Sheet *neighbour, const Meeting *meeting, int y)
 {
     Offer offers[OFFER_SPAN];
-    for (int left = 0; left < neighbour->depth.width; left += OFFER_SPAN) {
+    for (int left = 0; left < neighbour->view->camera.width; left += OFFER_SPAN) {
         int count = ISA_PICK(offer_kernels)->find(meeting, left, y, offers);
         for (const Offer *offer = offers; offer < offers + count; offer++) {
             keep_greatest(&c->candidates[offer->seed], offer->candidate.number);
@@ -98,14 +106,14 @@ static void admit(Cluster *cluster, Candidate candidate, int neighbour)
 
 void clusters_grow(Clusters *c, Sheet *neighbour)
 {
-    Meeting meeting = {c->seeds, neighbour,
+    Meeting meeting = {c->seeds, neighbour, c->depth.f32,
                        pose_between(&neighbour->view->camera.pose, &c->seeds->view->camera.pose),
                        c->rules};
 #pragma omp parallel for schedule(dynamic, 8)
-    for (int y = 0; y < neighbour->depth.height; y++)
+    for (int y = 0; y < neighbour->view->camera.height; y++)
         visit_row(c, neighbour, &meeting, y);
-#pragma omp parallel for
-    for (size_t seed = 0; seed < raster_pixels(&c->seeds->depth); seed++) {
+#pragma omp parallel for schedule(dynamic, 8192)
+    for (size_t seed = 0; seed < raster_pixels(&c->depth); seed++) {
         Candidate candidate = {atomic_load_explicit(&c->candidates[seed], memory_order_relaxed)};
         if (candidate.rank) {
             admit(&c->clusters[seed], candidate, c->neighbours);
@@ -130,10 +138,10 @@ static double median_offset(const Cluster *cluster, int others)
 
 static Point point_of(const Clusters *c, const Pose *to_world, int x, int y, int others)
 {
-    size_t seed = (size_t)y * c->seeds->depth.width + x;
+    size_t seed = (size_t)y * c->depth.width + x;
     const Cluster *cluster = &c->clusters[seed];
     double depth =
-        c->seeds->depth.f32[seed] * (1 + c->rules.depth_tolerance * median_offset(cluster, others));
+        c->depth.f32[seed] * (1 + c->rules.depth_tolerance * median_offset(cluster, others));
     Vec3 sum =
         vec_scale((Vec3){cluster->normal[0], cluster->normal[1], cluster->normal[2]}, others);
     Vec3 normal = vec_unit(mat_apply(
@@ -144,7 +152,7 @@ static Point point_of(const Clusters *c, const Pose *to_world, int x, int y, int
         .members = cluster->members | 1};
     for (int i = 0; i < 3; i++)
         point.colour[i] = (uint8_t)((others * cluster->colour[i] +
-                                     raster_colour(&c->seeds->image, seed, i) + others / 2) /
+                                     raster_colour(&c->seeds->image.raster, seed, i) + others / 2) /
                                     (others + 1));
     return point;
 }
@@ -152,11 +160,11 @@ static Point point_of(const Clusters *c, const Pose *to_world, int x, int y, int
 int clusters_points(const Clusters *c, int y, Point *points)
 {
     Pose to_world = pose_inverse(&c->seeds->view->camera.pose);
-    int count = 0, width = c->seeds->depth.width;
+    int count = 0, width = c->depth.width;
     for (int x = 0; x < width; x++) {
         size_t seed = (size_t)y * width + x;
         uint32_t members = c->clusters[seed].members;
-        if (!sheet_is_free(c->seeds, seed) || members & 1)
+        if (!(c->depth.f32[seed] > 0 && c->depth.f32[seed] < INFINITY) || members & 1)
             continue;
         int others = __builtin_popcount(members);
         if (others + 1 >= c->rules.min_members)

@@ -10,6 +10,7 @@ enum { MAX_NEIGHBOURS = 30 };
 
 typedef struct Clusters Clusters;
 
+/* Keeps its own copy of the seeds' depths. */
 Clusters *clusters_new(const Sheet *seeds, FusionRules rules);
 void clusters_free(Clusters *clusters);
 

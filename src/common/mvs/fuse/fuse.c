@@ -1,24 +1,19 @@
 /* Views take turns. In its turn a view's unclaimed pixels become points and claim pixels of later
- * views. Only a few views are in memory at once; the others' claims wait in a scratch file. */
+ * views. Only two views are in memory at once; the others' claims wait in a scratch file. */
 #include "mvs/fuse/fuse.h"
 
-#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/progress.h"
-#include "mvs/cache.h"
 #include "mvs/fuse/order.h"
 
-#include <omp.h>
 #include <unistd.h>
 
-enum { BAND_ROWS = 64 };
+enum { BAND_ROWS = 32 };
 
 typedef struct {
     Scene *scene;
     Preset preset;
     Cloud *cloud;
-    Cache *sheets;
-    int batch; /* the neighbours that are read at once */
     int claims_file;
     off_t *claims_at; /* for each view */
 } Fusion;
@@ -30,27 +25,13 @@ static FusionRules rules_for(const Fusion *fusion, const View *view)
     return rules;
 }
 
-static void destroy_sheet(void *context, void *entry)
+/* Claims that were never written read as none. Free the sheet even if this fails. */
+static bool load_sheet(const Fusion *fusion, int view, Sheet *sheet)
 {
-    (void)context;
-    sheet_free(entry);
-    free(entry);
-}
-
-/* Claims that were never written read as none. */
-static void *make_sheet(void *context, int view)
-{
-    const Fusion *fusion = context;
-    Sheet *sheet = allocate(1, sizeof *sheet);
-    if (sheet_read(sheet, &fusion->scene->views[view]) &&
-        (pread(fusion->claims_file, sheet->claimed.data, raster_bytes(&sheet->claimed),
-               fusion->claims_at[view]) >= 0 ||
-         fail_errno("cannot read a temporary file"))) {
-        sheet_apply_claims(sheet);
-        return sheet;
-    }
-    destroy_sheet(context, sheet);
-    return NULL;
+    return sheet_read(sheet, &fusion->scene->views[view]) &&
+           (pread(fusion->claims_file, sheet->claimed.data, raster_bytes(&sheet->claimed),
+                  fusion->claims_at[view]) >= 0 ||
+            fail_errno("cannot read a temporary file"));
 }
 
 static bool save_claims(const Fusion *fusion, int view, const Raster *claimed)
@@ -65,49 +46,50 @@ static bool save_claims(const Fusion *fusion, int view, const Raster *claimed)
     return true;
 }
 
-typedef struct {
-    Cache *cache;
-    const int *views;
-    int count;
-    void *sheets[MAX_NEIGHBOURS];
-    bool held[MAX_NEIGHBOURS];
-} Batch;
-
-static bool acquire_sheet(void *context, int job, int worker)
+static bool visit_neighbour(const Fusion *fusion, Clusters *clusters, int view)
 {
-    (void)worker;
-    Batch *batch = context;
-    batch->held[job] = true;
-    return cache_acquire(batch->cache, &batch->views[job], 1, &batch->sheets[job]);
-}
-
-static bool grow_by_batch(const Fusion *fusion, Clusters *clusters, Batch batch)
-{
-    bool ok = jobs_run(&(Jobs){batch.count, batch.count, 1, &batch, acquire_sheet, NULL});
-    for (int i = 0; i < batch.count; i++) {
-        Sheet *sheet = batch.sheets[i];
-        if (ok)
-            clusters_grow(clusters, sheet);
-        ok = ok && save_claims(fusion, batch.views[i], &sheet->claimed);
-        cache_release(batch.cache, &batch.views[i], batch.held[i]);
-    }
+    Sheet sheet;
+    bool ok = load_sheet(fusion, view, &sheet);
+    if (ok)
+        clusters_grow(clusters, &sheet);
+    ok = ok && save_claims(fusion, view, &sheet.claimed);
+    sheet_free(&sheet);
     return ok;
 }
 
+typedef struct {
+    Point *points;
+    int counts[BAND_ROWS];
+} Band;
+
+static bool add_band(Cloud *cloud, const Band *band, int width, const Turn *turn)
+{
+    bool ok = true;
+    for (int row = 0; ok && row < BAND_ROWS; row++)
+        ok = cloud_add(cloud, band->points + (size_t)row * width, band->counts[row], turn->views);
+    return ok;
+}
+
+/* The cloud takes one band of rows while the next is made. */
 static bool emit_points(const Fusion *fusion, const Clusters *clusters, const Turn *turn)
 {
     const Pinhole *camera = &fusion->scene->views[turn->views[0]].camera;
-    Point *points = allocate_pixels((size_t)BAND_ROWS * camera->width, sizeof *points);
+    size_t size = (size_t)BAND_ROWS * camera->width;
+    Point *points = allocate_pixels(2 * size, sizeof *points);
+    Band bands[2] = {{points, {0}}, {points + size, {0}}};
     bool ok = true;
-    for (int top = 0; ok && top < camera->height; top += BAND_ROWS) {
-        int counts[BAND_ROWS], rows = MIN(BAND_ROWS, camera->height - top);
-#pragma omp parallel for schedule(dynamic)
-        for (int row = 0; row < rows; row++)
-            counts[row] =
-                clusters_points(clusters, top + row, points + (size_t)row * camera->width);
-        for (int row = 0; ok && row < rows; row++)
-            ok = cloud_add(fusion->cloud, points + (size_t)row * camera->width, counts[row],
-                           turn->views);
+    for (int top = 0, next = 0; ok && top < camera->height + BAND_ROWS; top += BAND_ROWS, next ^= 1)
+#pragma omp parallel
+    {
+#pragma omp master
+        ok = add_band(fusion->cloud, &bands[!next], camera->width, turn);
+#pragma omp for schedule(dynamic) nowait
+        for (int row = 0; row < BAND_ROWS; row++)
+            bands[next].counts[row] =
+                top + row < camera->height
+                    ? clusters_points(clusters, top + row,
+                                      bands[next].points + (size_t)row * camera->width)
+                    : 0;
     }
     free(points);
     return ok;
@@ -115,31 +97,26 @@ static bool emit_points(const Fusion *fusion, const Clusters *clusters, const Tu
 
 static bool take_turn(const Fusion *fusion, const Turn *turn)
 {
-    void *seeds;
-    bool ok = cache_acquire(fusion->sheets, turn->views, 1, &seeds);
+    View *view = &fusion->scene->views[turn->views[0]];
+    Sheet seeds;
+    bool ok = load_sheet(fusion, turn->views[0], &seeds);
     if (ok) {
-        Clusters *clusters =
-            clusters_new(seeds, rules_for(fusion, &fusion->scene->views[turn->views[0]]));
-        for (int i = 1; ok && i < turn->count; i += fusion->batch)
-            ok = grow_by_batch(fusion, clusters,
-                               (Batch){fusion->sheets, turn->views + i,
-                                       .count = MIN(fusion->batch, turn->count - i)});
+        Clusters *clusters = clusters_new(&seeds, rules_for(fusion, view));
+        loan_end(&seeds.depth);
+        for (int i = 1; ok && i < turn->count; i++)
+            ok = visit_neighbour(fusion, clusters, turn->views[i]);
         ok = ok && emit_points(fusion, clusters, turn);
         clusters_free(clusters);
     }
-    cache_release(fusion->sheets, turn->views, 1);
-    record_remove_binary(&fusion->scene->views[turn->views[0]].record); /* frees temporary disk */
+    sheet_free(&seeds);
+    record_remove_binary(&view->record); /* frees temporary disk */
     return ok;
 }
 
 static bool take_turns(Fusion *fusion, const Turn *turns, int count)
 {
     const Scene *scene = fusion->scene;
-    fusion->batch = CLAMP(omp_get_max_threads() - 1, 1, MAX_NEIGHBOURS);
-    if (fusion->batch == 1)
-        return_freed_memory(); /* with more cores, its page faults would hold them up */
-    fusion->sheets = cache_new(
-        (CachePolicy){scene->count, fusion->batch - 1, fusion, make_sheet, destroy_sheet});
+    return_freed_memory();
     fusion->claims_at = allocate(scene->count, sizeof *fusion->claims_at);
     for (int i = 1; i < scene->count; i++)
         fusion->claims_at[i] =
@@ -149,7 +126,6 @@ static bool take_turns(Fusion *fusion, const Turn *turns, int count)
     for (int i = 0; ok && i < count; i++, progress_advance(&progress))
         ok = !turns[i].support || take_turn(fusion, &turns[i]);
     free(fusion->claims_at);
-    cache_free(fusion->sheets);
     return ok;
 }
 

@@ -25,7 +25,8 @@ typedef struct {
 
 typedef struct {
     const Sheet *seeds, *neighbour;
-    Pose pose; /* from the neighbour's frame to the seeds' */
+    const float *seed_depths; /* 0 where an earlier point has the pixel */
+    Pose pose;                /* from the neighbour's frame to the seeds' */
     FusionRules rules;
 } Meeting;
 

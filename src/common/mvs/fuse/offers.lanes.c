@@ -34,7 +34,7 @@ KERNEL Vector rotated(const Mat3 *m, Vector v)
 
 KERNEL Vector normals_at(const Sheet *sheet, vint pixel)
 {
-    vint bytes = gather_bytes(sheet->normal.data, 3 * pixel);
+    vint bytes = gather_bytes(sheet->normal.raster.data, 3 * pixel);
     return scaled((Vector){to_float(signed_byte(bytes, 0)), to_float(signed_byte(bytes, 1)),
                            to_float(signed_byte(bytes, 2))},
                   splat(1.0F / 127));
@@ -60,7 +60,7 @@ KERNEL Visitors visitors_at(const Meeting *m, int x, int y, vfloat depth)
     vint whole_x = to_int(where(v.meets, column)), whole_y = to_int(where(v.meets, row));
     v.seed = whole_y * camera->width + whole_x;
     v.off_x = column - to_float(whole_x) - 0.5F, v.off_y = row - to_float(whole_y) - 0.5F;
-    v.seed_depth = gather(m->seeds->depth.f32, v.seed) * unit_length;
+    v.seed_depth = gather(m->seed_depths, v.seed) * unit_length;
     v.meets &=
         absolute(v.point.z - v.seed_depth) < (float)(4 * m->rules.depth_tolerance) * v.seed_depth;
     return v;
@@ -104,7 +104,7 @@ KERNEL vint byte_of(vfloat value, int place)
 
 KERNEL int list_offers(const Meeting *m, Visitors *v, int x, int y, Offer *offers)
 {
-    int first = y * m->neighbour->depth.width + x, count = 0;
+    int first = y * m->neighbour->view->camera.width + x, count = 0;
     Vector normal = normals_at(m->seeds, v->seed);
     v->normal =
         rotated(&m->pose.rotation,
@@ -122,7 +122,7 @@ KERNEL int list_offers(const Meeting *m, Visitors *v, int x, int y, Offer *offer
             continue;
         uint64_t number = (uint64_t)ranks[i] << 56 | (uint64_t)(uint32_t)fields[i] << 24;
         for (int channel = 0; channel < 3; channel++)
-            number |= (uint64_t)raster_colour(&m->neighbour->image, first + i, channel)
+            number |= (uint64_t)raster_colour(&m->neighbour->image.raster, first + i, channel)
                       << 8 * channel;
         offers[count++] = (Offer){x + i, seeds[i], {number}};
     }
@@ -131,11 +131,11 @@ KERNEL int list_offers(const Meeting *m, Visitors *v, int x, int y, Offer *offer
 
 static int find_offers(const Meeting *meeting, int left, int y, Offer *restrict offers)
 {
-    const Raster *depths = &meeting->neighbour->depth;
-    int count = 0;
-    for (int x = left; x < MIN(left + OFFER_SPAN, depths->width); x += LANES) {
-        const float *first = depths->f32 + (size_t)y * depths->width + x;
-        vfloat depth = load_spaced(first, 1, depths->width - x);
+    float depths[OFFER_SPAN];
+    int count = 0, right = MIN(left + OFFER_SPAN, meeting->neighbour->view->camera.width);
+    sheet_unclaimed_depths(meeting->neighbour, left, y, right - left, depths);
+    for (int x = left; x < right; x += LANES) {
+        vfloat depth = load_spaced(depths + (x - left), 1, right - x);
         if (!any(depth > 0.0F))
             continue;
         Visitors visitors = visitors_at(meeting, x, y, depth);

@@ -15,15 +15,15 @@ static bool sum_support(void *context, int job, int worker)
     (void)worker;
     Tally *tally = context;
     Turn *turn = &tally->turns[job];
-    Raster support;
-    if (!view_read(&tally->scene->views[turn->views[0]], LAYER_SUPPORT, &support))
+    Loan support;
+    if (!view_lend(&tally->scene->views[turn->views[0]], LAYER_SUPPORT, &support))
         return false;
     int64_t sum = 0;
 #pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < raster_pixels(&support); i++)
-        sum += support.u8[i];
+    for (size_t i = 0; i < raster_pixels(&support.raster); i++)
+        sum += support.raster.u8[i];
     turn->support = sum;
-    raster_free(&support);
+    loan_end(&support);
     return true;
 }
 

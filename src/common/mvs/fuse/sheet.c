@@ -1,38 +1,46 @@
 #include "mvs/fuse/sheet.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 
+#include <omp.h>
 #include <string.h>
+
+static const Layer layers[] = {LAYER_DEPTH, LAYER_NORMAL, LAYER_IMAGE};
+
+static bool lend_layer(void *context, int job, int worker)
+{
+    (void)worker;
+    Sheet *sheet = context;
+    Loan *loans[] = {&sheet->depth, &sheet->normal, &sheet->image};
+    return view_lend(sheet->view, layers[job], loans[job]);
+}
 
 bool sheet_read(Sheet *sheet, const View *view)
 {
     *sheet = (Sheet){view, .claimed = raster_zeroed((view->camera.width + 7) / 8,
                                                     view->camera.height, 1, SAMPLE_U8)};
-    if (!view_read(view, LAYER_DEPTH, &sheet->depth) ||
-        !view_read(view, LAYER_NORMAL, &sheet->normal))
-        return false;
-    sheet->normal.data = reallocate(sheet->normal.data, raster_bytes(&sheet->normal) + 1, 1);
-    return view_read(view, LAYER_IMAGE, &sheet->image);
-}
-
-void sheet_apply_claims(Sheet *sheet)
-{
-    for (int y = 0; y < sheet->claimed.height; y++) {
-        const uint8_t *row = sheet->claimed.u8 + (size_t)y * sheet->claimed.width;
-        float *depths = sheet->depth.f32 + (size_t)y * sheet->depth.width;
-        for (int byte = 0; byte < sheet->claimed.width; byte++)
-            if (row[byte] == UINT8_MAX)
-                memset(depths + 8 * byte, 0, 8 * sizeof *depths);
-            else
-                for (unsigned bits = row[byte]; bits; bits &= bits - 1)
-                    depths[8 * byte + __builtin_ctz(bits)] = 0;
-    }
+    return jobs_run(&(Jobs){COUNT_OF(layers), omp_get_max_threads(), 1, sheet, lend_layer, NULL});
 }
 
 void sheet_free(Sheet *sheet)
 {
-    raster_free(&sheet->depth);
-    raster_free(&sheet->normal);
-    raster_free(&sheet->image);
+    loan_end(&sheet->depth);
+    loan_end(&sheet->normal);
+    loan_end(&sheet->image);
     raster_free(&sheet->claimed);
+}
+
+void sheet_unclaimed_depths(const Sheet *sheet, int left, int y, int count, float *depths)
+{
+    const Raster *all = &sheet->depth.raster;
+    const uint8_t *claims = sheet->claimed.u8 + (size_t)y * sheet->claimed.width + left / 8;
+    memcpy(depths, all->u8 + ((size_t)y * all->width + left) * sizeof *depths,
+           count * sizeof *depths);
+    for (int x = 0; x < count; x += 8)
+        if (claims[x / 8] == UINT8_MAX)
+            memset(depths + x, 0, 8 * sizeof *depths);
+        else
+            for (unsigned bits = claims[x / 8]; bits; bits &= bits - 1)
+                depths[x + __builtin_ctz(bits)] = 0;
 }

@@ -5,17 +5,16 @@
 
 typedef struct {
     const View *view;
-    Raster depth;  /* 0 where a pixel is claimed */
-    Raster normal; /* a byte of padding follows */
-    Raster image;
+    Loan depth, normal, image;
     Raster claimed; /* a bit for each pixel; each row starts on a byte */
 } Sheet;
 
 /* Leaves all pixels unclaimed. Free it even if this fails. */
 bool sheet_read(Sheet *sheet, const View *view);
-/* Clears the depths of the pixels whose bits have been set from outside. */
-void sheet_apply_claims(Sheet *sheet);
 void sheet_free(Sheet *sheet);
+
+/* Copies part of a row, with 0 where a pixel is claimed. `left` is a multiple of 8. */
+void sheet_unclaimed_depths(const Sheet *sheet, int left, int y, int count, float *depths);
 
 static inline size_t claims_bytes(const Pinhole *camera)
 {
@@ -25,16 +24,10 @@ static inline size_t claims_bytes(const Pinhole *camera)
 static inline void sheet_claim(Sheet *sheet, int x, int y)
 {
     sheet->claimed.u8[(size_t)y * sheet->claimed.width + x / 8] |= 1 << x % 8;
-    sheet->depth.f32[(size_t)y * sheet->depth.width + x] = 0;
-}
-
-static inline bool sheet_is_free(const Sheet *sheet, size_t pixel)
-{
-    return sheet->depth.f32[pixel] > 0 && sheet->depth.f32[pixel] < INFINITY;
 }
 
 static inline Vec3 sheet_normal(const Sheet *sheet, size_t pixel)
 {
-    const int8_t *normal = sheet->normal.i8 + 3 * pixel;
+    const int8_t *normal = sheet->normal.raster.i8 + 3 * pixel;
     return vec_scale((Vec3){normal[0], normal[1], normal[2]}, 1.0 / 127);
 }

@@ -135,7 +135,7 @@ static void shrink_picture(Picture *picture, const Canvas *canvas)
 static void store_rasters(const Picture *picture, const Canvas *canvas, Record *record)
 {
     Warp warp = canvas_from_photograph(canvas);
-    const Raster all = {1, 1, 1, SAMPLE_U8, {.u8 = (uint8_t[]){255}}};
+    const Raster all = {1, 1, 1, SAMPLE_U8, .u8 = (uint8_t[]){255}};
     size_t blanks = 0;
     if (lens_is_pinhole(&canvas->lens))
         record_set_raster(record, layer_keys[LAYER_IMAGE], &picture->image, TIFF_PLAIN);
