@@ -11,7 +11,8 @@
 #include <xmmintrin.h>
 #endif
 
-enum { ROWS_AT_ONCE = 16, TILE_WIDTH = 128, THREADS_FOR_A_VIEW = 4, COPY_BYTES = 1 << 18 };
+enum { THREADS_FOR_A_VIEW = 4, COPY_BYTES = 1 << 18 };
+enum { TILES_FOR_A_THREAD = 48, TALLEST_TILE = 16, NARROWEST_TILE = 32, WIDEST_TILE = 128 };
 
 static void *allocate_guarded(size_t bytes)
 {
@@ -81,15 +82,25 @@ static void flush_subnormals(bool flush)
 #endif
 }
 
+/* Small levels get small tiles, or threads would wait long for the last one. */
+static Tile first_tile(Launch launch)
+{
+    int tiles = TILES_FOR_A_THREAD * omp_get_max_threads();
+    if (launch.segment == 1)
+        return (Tile){0, launch.width, 0, CLAMP(launch.rows / tiles, 1, TALLEST_TILE)};
+    int columns = launch.width * howmany(launch.rows, launch.segment) / tiles;
+    return (Tile){0, CLAMP(columns - columns % NARROWEST_TILE, NARROWEST_TILE, WIDEST_TILE), 0,
+                  launch.segment};
+}
+
 /* A sweep's tiles are narrow and taken in order, for the sources' sake. Other kernels stream along
  * whole rows, in stretches far apart: threads that met on a new huge page would both clear it. */
 static void run(KernelId kernel, const void *arguments, Launch launch)
 {
     const CpuKernels *kernels = ISA_PICK(cpu_kernels);
-    bool sweep = launch.segment > 1;
-    int rows = sweep ? launch.segment : CLAMP(launch.rows / 32, 1, ROWS_AT_ONCE);
-    int columns = sweep ? TILE_WIDTH : launch.width, across = howmany(launch.width, columns);
-    int stretches = sweep ? 1 : omp_get_max_threads();
+    Tile first = first_tile(launch);
+    int rows = first.bottom, columns = first.right, across = howmany(launch.width, columns);
+    int stretches = launch.segment > 1 ? 1 : omp_get_max_threads();
     int length = howmany(howmany(launch.rows, rows) * across, stretches);
 #pragma omp parallel for schedule(dynamic)
     for (int turn = 0; turn < stretches * length; turn++) {
