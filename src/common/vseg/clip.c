@@ -61,8 +61,7 @@ Record end_record(const Clip *clip, int frames)
 
 bool record_send(Record record, Output *output)
 {
-    bool ok = record_write(&record, output) &&
-              (fflush(output->file) == 0 || fail_errno("cannot write %s", output->name));
+    bool ok = record_write(&record, output);
     record_free(&record);
     return ok;
 }

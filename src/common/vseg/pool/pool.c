@@ -1,6 +1,7 @@
 /* Frames go through in batches. Within a batch, three steps each run side by side: what one frame
  * shows, what two frames show, and what needs both neighbours. The batch's last frame waits for
- * its next neighbour. Finished frames fill a window, on which the members in time run. */
+ * its next neighbour. What must go in order, decoding and tracking, is one job within a step.
+ * Finished frames fill a window, on which the members in time run. */
 #include "vseg/pool/pool.h"
 
 #include "base/jobs.h"
@@ -32,9 +33,10 @@ typedef struct {
     LabelFolder added[MAX_ADDED];
     Output *output;
     Progress progress;
-    int frames, count;                /* read so far, and in this batch */
-    Exposure exposures[MAX_BATCH];    /* of this batch */
-    Record pictures[MAX_BATCH];       /* the same */
+    int frames, count;                /* begun so far, and in this batch */
+    int batch, waiting;               /* the exposures that a batch can have, and that are read */
+    Exposure exposures[MAX_BATCH];    /* of this batch until they are analysed, then of the next */
+    Record pictures[MAX_BATCH];       /* of this batch */
     Analysis analyses[MAX_BATCH + 1]; /* the first is left from the batch before */
     Window window;
     const Volume *volume;
@@ -110,37 +112,57 @@ static bool analyse_frame(void *context, int job, int worker)
     return ok;
 }
 
-static bool match_pair(void *context, int job, int worker)
+static bool read_batch(Pool *pool)
 {
-    (void)worker;
-    Analysis *earlier = &((Pool *)context)->analyses[job / 2];
-    if (earlier->frame && job % 2)
-        cues_match_backward(earlier, earlier + 1);
-    else if (earlier->frame)
-        cues_match_forward(earlier, earlier + 1);
+    for (pool->waiting = 0; pool->waiting < pool->batch; pool->waiting++) {
+        if (!source_read(pool->source, &pool->exposures[pool->waiting]))
+            return false;
+        if (!pool->exposures[pool->waiting].pictures->data)
+            break;
+    }
     return true;
 }
 
-static void follow_pair(Analysis *earlier, Analysis *later)
+/* The first job reads the next batch. Two more for each frame match it with the one before. */
+static bool read_or_match(void *context, int job, int worker)
 {
-    Frame *frame = later->frame;
-    frame->cut = !earlier->frame || cues_follow(earlier, later);
-    frame->tracks = tracks_advance(frame->cut ? NULL : &earlier->frame->tracks, &later->arriving,
-                                   &later->returning, &frame->atoms);
+    (void)worker;
+    Pool *pool = context;
+    if (job == 0)
+        return read_batch(pool);
+    Analysis *earlier = &pool->analyses[(job - 1) / 2];
+    if (earlier->frame && job % 2)
+        cues_match_forward(earlier, earlier + 1);
+    else if (earlier->frame)
+        cues_match_backward(earlier, earlier + 1);
+    return true;
+}
+
+static void track_batch(const Pool *pool)
+{
+    for (const Analysis *now = pool->analyses + 1; now <= pool->analyses + pool->count; now++)
+        now->frame->tracks = tracks_advance(now->frame->cut ? NULL : &now[-1].frame->tracks,
+                                            &now->arriving, &now->returning, &now->frame->atoms);
 }
 
 /* Finishes one frame's motion, and links the next to it. */
-static bool settle_frame(void *context, int job, int worker)
+static void settle_frame(const Analysis *analysis)
 {
-    (void)worker;
-    Analysis *analysis = &((Pool *)context)->analyses[job];
     Frame *frame = analysis->frame, *next = analysis[1].frame;
-    if (!frame)
-        return true;
     cues_set_motion(analysis);
     set_member(frame, MEMBER_MOTION, segment_slic(&frame->atoms, CUE_MOTION));
     if (next && !next->cut)
         atoms_link(&next->atoms, &frame->atoms);
+}
+
+static bool track_or_settle(void *context, int job, int worker)
+{
+    (void)worker;
+    const Pool *pool = context;
+    if (job == 0)
+        track_batch(pool);
+    else if (pool->analyses[job - 1].frame)
+        settle_frame(&pool->analyses[job - 1]);
     return true;
 }
 
@@ -195,20 +217,6 @@ static bool process_window(void *context, const Window *window, const Volume *vo
     return ok;
 }
 
-static bool read_batch(Pool *pool)
-{
-    int wanted = MIN(2 * omp_get_max_threads(), MAX_BATCH);
-    for (pool->count = 0; pool->count < wanted; pool->count++) {
-        if (!source_read(pool->source, &pool->exposures[pool->count]))
-            return false;
-        if (!pool->exposures[pool->count].pictures->data)
-            break;
-        Frame *frame = pool->analyses[pool->count + 1].frame = allocate(1, sizeof *frame);
-        frame->index = pool->frames++;
-    }
-    return true;
-}
-
 /* Each picture goes out just ahead of the frame before it, whatever the size of a batch. */
 static bool hand_on(Pool *pool, int place)
 {
@@ -220,18 +228,29 @@ static bool hand_on(Pool *pool, int place)
     return !frame || window_add(&pool->window, frame);
 }
 
+static void begin_batch(Pool *pool)
+{
+    pool->count = pool->waiting;
+    for (int i = 1; i <= pool->count; i++) {
+        pool->analyses[i].frame = allocate(1, sizeof(Frame));
+        pool->analyses[i].frame->index = pool->frames++;
+    }
+}
+
 /* An empty batch finishes the clip's last frame. */
 static bool process_batch(Pool *pool)
 {
+    begin_batch(pool);
     Analysis *analyses = pool->analyses;
     int settled = MAX(pool->count, 1);
-    bool ok =
-        run_jobs(pool, pool->count, analyse_frame) && run_jobs(pool, 2 * pool->count, match_pair);
+    bool ok = run_jobs(pool, pool->count, analyse_frame) &&
+              run_jobs(pool, 1 + 2 * pool->count, read_or_match);
     for (int i = 0; ok && i < pool->count; i++) {
-        follow_pair(&analyses[i], &analyses[i + 1]);
+        analyses[i + 1].frame->cut =
+            !analyses[i].frame || cues_follow(&analyses[i], &analyses[i + 1]);
         progress_advance(&pool->progress);
     }
-    ok = ok && run_jobs(pool, settled, settle_frame);
+    ok = ok && run_jobs(pool, 1 + settled, track_or_settle);
     for (int i = 0; ok && i < settled; i++)
         ok = hand_on(pool, i);
     if (ok) {
@@ -294,6 +313,7 @@ static void pool_free(Pool *pool)
 bool pool_run(const TextList *paths, const PoolOptions *options, Output *output)
 {
     Pool pool = {.output = output, .window = {process_window, &pool}};
+    pool.batch = MIN(2 * omp_get_max_threads(), MAX_BATCH);
     pool.clip.source = format_text("%s", options->source ? options->source : paths->items[0]);
     pool.clip.preset = options->preset == PRESET_INHERIT ? PRESET_DEFAULT : options->preset;
     int kilopixels =
@@ -303,9 +323,9 @@ bool pool_run(const TextList *paths, const PoolOptions *options, Output *output)
         pool.source = source_open(paths, options->layout, 1000 * kilopixels, &pool.clip);
     pool.clip.stereo &= !options->no_depth;
     pool.progress = progress_start("frames", 0);
-    ok = pool.source && record_send(clip_record(&pool.clip), output);
+    ok = pool.source && record_send(clip_record(&pool.clip), output) && read_batch(&pool);
     for (bool more = true; ok && more; more = pool.count > 0)
-        ok = read_batch(&pool) && process_batch(&pool);
+        ok = process_batch(&pool);
     ok =
         window_finish(&pool.window, ok) && record_send(end_record(&pool.clip, pool.frames), output);
     if (ok)
