@@ -130,7 +130,7 @@ static Task task_of(const Work *work, const Variant *variant, int index, void *c
 static bool solve(Stage stage, Task *task, const View *view, Maps *maps, Record *result)
 {
     if ((stage != STAGE_PATCHMATCH && !maps_load(task->backend, view, maps)) ||
-        (stage != STAGE_FILTER && !colours_load(view, task)))
+        !colours_load(view, task))
         return false;
     (stage == STAGE_PATCHMATCH   ? solve_from_scratch
      : stage == STAGE_GEOMREFINE ? solve_from_maps

@@ -108,6 +108,13 @@ typedef struct {
     Maps maps;
 } MapArguments;
 
+typedef struct {
+    Problem problem;
+    Surface surface; /* with each pixel's merit in the place of its firmness */
+    uint8_t *supporters;
+    Maps maps;
+} FilterArguments;
+
 /* From one grid to another, for a number of layers that follow each other in memory. */
 typedef struct {
     Grid from_grid, to_grid;
@@ -165,8 +172,8 @@ typedef struct {
     X(infer_visibility, InferArguments)     \
     X(smooth_surface, SmoothArguments)      \
     X(write_maps, MapArguments)             \
-    X(count_support, MapArguments)          \
-    X(clear_unsupported, MapArguments)
+    X(count_support, FilterArguments)       \
+    X(clear_unsupported, FilterArguments)
 
 #define KERNEL_ID(name, Arguments) RUN_##name,
 typedef enum { FOR_EACH_KERNEL(KERNEL_ID) KERNEL_COUNT } KernelId;

@@ -66,6 +66,7 @@ typedef struct {
     float unseen_vote; /* of a source that agrees but is not marked as seeing the pixel */
     float denial_weight, confidence_weight, facing_weight, neighbour_weight, neighbour_bonus;
     float min_merit;
+    float plain_deviation, min_company; /* in grey levels, and in supporters */
 } SupportModel;
 
 typedef struct {

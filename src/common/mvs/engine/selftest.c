@@ -68,6 +68,7 @@ static void run_stages(Task *task, Frame *frames, const Raster *images, const Ra
         frames[i].depth = upload_depth_codes(task->backend, &depths[i]);
     colours_build(task->backend, &settings, &images[0], &(Raster){0}, task->colours);
     solve_from_maps(task, maps);
+    colours_build(task->backend, &settings, &images[0], &(Raster){0}, task->colours);
     filter_maps(task, maps);
     task->settings = NULL;
 }

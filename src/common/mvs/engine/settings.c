@@ -159,7 +159,9 @@ static const Model photometric_model = {
                 .facing_weight = 0.3F,
                 .neighbour_weight = 1.5F,
                 .neighbour_bonus = 0.34F,
-                .min_merit = 0.43F},
+                .min_merit = 0.43F,
+                .plain_deviation = 1.5F,
+                .min_company = 0.75F},
 };
 
 /* With the sources' depths at hand, occlusions need less guarding against. */

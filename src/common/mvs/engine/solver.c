@@ -268,11 +268,14 @@ void filter_maps(const Task *task, Maps *maps)
     complete_normals(task, maps);
     maps->support = task->backend->allocate((size_t)camera->width * camera->height);
     Problem problem = problem_of(task, 0, false);
-    Surface surface = new_surface(task->backend, problem.grid);
-    MapArguments arguments = {problem, surface, *maps};
+    problem.reference = task->colours[0];
+    FilterArguments arguments = {problem, new_surface(task->backend, problem.grid),
+                                 allocate_layers(task->backend, problem.grid, 1, 1), *maps};
     run_on_grid(task->backend, RUN_count_support, &arguments, problem.grid, 1);
     run_on_grid(task->backend, RUN_clear_unsupported, &arguments, problem.grid, 1);
-    task->backend->release(surface.disparity);
+    task->backend->release(arguments.surface.disparity);
+    task->backend->release(arguments.supporters);
+    task->backend->release(task->colours[0]);
 }
 
 void maps_release(const Backend *backend, Maps *maps)

@@ -9,13 +9,17 @@
  *   merit = s / (s + 1) - w_d d / (d + 1) + w_c c / (c + 16) + w_f cos(normal, ray),
  *
  * for s supporters, each counted by how well it agrees, d deniers and the confidence c. To its own
- * merit it adds a share of that of the neighbours on its plane, which drops specks and fringes. */
+ * merit it adds a share of that of the neighbours on its plane, which drops specks and fringes.
+ *
+ * Two views of a plain sky agree here and there by chance, but on a plain wall they agree all over.
+ * So a plain pixel with few supporters also needs company: enough of them, on average, over a wide
+ * square. */
 #pragma once
 
 #include "mvs/engine/kernels/maps.h"
 #include "mvs/engine/kernels/priors.h"
 
-enum { MERIT_STRIDE = 3 };
+enum { MERIT_STRIDE = 3, PLAIN_STRIDE = 2, COMPANY_STRIDE = 12, FEW_SUPPORTERS = 2 };
 
 typedef struct {
     vfloat able, support, agreement, denial;
@@ -44,8 +48,7 @@ KERNEL void add_vote(const Problem *problem, const Source *source, const MapPixe
     votes->agreement += agreement;
 }
 
-/* Leaves the planes in the surface, with their merit in the place of the firmness. */
-KERNEL void count_support(const MapArguments *a, int x, int y)
+KERNEL void count_support(const FilterArguments *a, int x, int y)
 {
     const Problem *problem = &a->problem;
     const SupportModel *model = &problem->model.support;
@@ -63,11 +66,10 @@ KERNEL void count_support(const MapArguments *a, int x, int y)
                    model->facing_weight * dot(p.normal, unit(p.ray));
     vint enough = p.known & (votes.support >= clamp(votes.able, 1, (float)model->needed));
     plane_store(&a->surface, grid_at(problem->grid, x, y), p.plane, where(p.known, merit));
-    store_bytes_spaced(a->maps.support + spot.at, 1, to_int(where(enough, votes.support)),
-                       spot.count);
+    store_bytes(a->supporters + grid_at(problem->grid, x, y), to_int(where(enough, votes.support)));
 }
 
-KERNEL vfloat neighbours_merit(const MapArguments *a, int x, int y)
+KERNEL vfloat neighbours_merit(const FilterArguments *a, int x, int y)
 {
     const SupportModel *model = &a->problem.model.support;
     Grid grid = a->problem.grid;
@@ -90,16 +92,49 @@ KERNEL vfloat neighbours_merit(const MapArguments *a, int x, int y)
     return sum / count;
 }
 
-KERNEL void clear_unsupported(const MapArguments *a, int x, int y)
+/* Whether the grey level hardly varies around the pixel. */
+KERNEL vint is_plain(const Problem *problem, int x, int y)
+{
+    vfloat sum = splat(0), squares = splat(0), count = splat(0);
+    for (int i = 0; i < 25; i++) {
+        int column = x + (i % 5 - 2) * PLAIN_STRIDE, row = y + (i / 5 - 2) * PLAIN_STRIDE;
+        vint colour = load_int(problem->reference + grid_near(problem->grid, column, row));
+        vint counts = in_grid(problem->grid, column, row) & is_unmasked(colour);
+        vfloat grey = where(counts, to_float(colour & 255));
+        sum += grey, squares += grey * grey, count += where(counts, splat(1));
+    }
+    return squares * count - sum * sum < square(problem->model.support.plain_deviation * count);
+}
+
+KERNEL vint lacks_company(const FilterArguments *a, int x, int y)
+{
+    Grid grid = a->problem.grid;
+    vfloat sum = splat(0), count = splat(0);
+    for (int i = 0; i < 25; i++) {
+        int column = x + (i % 5 - 2) * COMPANY_STRIDE, row = y + (i / 5 - 2) * COMPANY_STRIDE;
+        ptrdiff_t at = grid_near(grid, column, row);
+        vint counts = in_grid(grid, column, row) & is_unmasked(load_int(a->problem.reference + at));
+        sum += where(counts, to_float(load_bytes(a->supporters + at)));
+        count += where(counts, splat(1));
+    }
+    return sum < a->problem.model.support.min_company * count;
+}
+
+KERNEL void clear_unsupported(const FilterArguments *a, int x, int y)
 {
     const SupportModel *model = &a->problem.model.support;
     const Maps *maps = &a->maps;
     Spot spot = spot_at(a->problem.grid, x, y);
-    vint support = load_bytes_spaced(maps->support + spot.at, 1, spot.count);
+    vint support = load_bytes(a->supporters + grid_at(a->problem.grid, x, y));
     vfloat merit = firmness_load(&a->surface, grid_at(a->problem.grid, x, y));
     if (any(support > 0))
         merit += model->neighbour_weight * neighbours_merit(a, x, y);
     vint kept = (support > 0) & (merit > model->min_merit * (1 + model->neighbour_weight));
+    vint doubtful = kept & (support <= (int)FEW_SUPPORTERS);
+    if (any(doubtful))
+        doubtful &= lacks_company(a, x, y);
+    if (any(doubtful))
+        kept &= invert(doubtful & is_plain(&a->problem, x, y));
     store_first(maps->depth + spot.at,
                 where(kept, load_spaced(maps->depth + spot.at, 1, spot.count)), spot.count);
     write_normal(maps, spot, scaled(read_normal(maps, spot), where(kept, splat(1.0F / 127))));
