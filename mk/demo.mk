@@ -1,7 +1,8 @@
 # `make demo` leaves its results in demo/. `make bench [DATA=folder] [ONLY=pattern]` measures the
 # scenes in DATA/mvs, or generated ones; docs/benchmarks.md describes the other benchmarks.
 
-.PHONY: demo demo-mvs bench bench-mvs bench-points bench-presets bench-scale bench-colmap
+BENCHMARKS := $(addprefix bench-,mvs points presets threads scale colmap)
+.PHONY: demo demo-mvs bench $(BENCHMARKS)
 demo: demo-mvs
 bench: bench-mvs
 
@@ -14,7 +15,7 @@ demo-mvs: all $(BUILD)/test-bin/make-scene
 	$(BIN)/mvs-eval demo/scene demo/filtered.mvs --cloud demo/cloud.ply
 	@echo "The cloud is demo/cloud.ply, and demo/preview/ has a picture of each view."
 
-bench-mvs bench-points bench-presets bench-scale bench-colmap: bench-%: all $(BUILD)/test-bin/make-scene
+$(BENCHMARKS): bench-%: all $(BUILD)/test-bin/make-scene
 	@$(WITH_TOOLS) ONLY='$(ONLY)' /usr/bin/python3 -B tests/bench/bench_$*.py $(if $(DATA),"$(DATA)")
 
 # The README's picture.

@@ -30,19 +30,11 @@ def print_costs(scene: Path, out: Path) -> None:
         commands[0] += [scene, "--preset", preset]
         cost = measure.total(measure.time_pipe(commands))
         print_row(f"{preset}, {option}", cost.wall, cost.cpu, round(cost.peak_mb))
-    print_heading("Stages in turn, by file", "Wall s")
-    for threads in 1, 2:
-        source, wall = scene, 0.0
-        for stage in measure.STAGES:
-            command = [f"mvs-{stage}", "-q", "--threads", threads, source, "-o", out / stage]
-            wall += measure.time_command(*command).wall
-            source = out / stage
-        print_row(f"--threads {threads}", wall)
 
 
 def main(work: Path) -> None:
     scenes = [scene for scene in measure.find_scenes(work) if (scene / "gt").is_dir()]
-    largest = max(scenes, key=lambda scene: sum(p.stat().st_size for p in scene.glob("images/*")))
+    largest = measure.largest(scenes)
     print_scores([scene for scene in scenes if scene != largest] or scenes, work)
     print_costs(largest, work)
 

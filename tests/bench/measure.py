@@ -49,6 +49,10 @@ def find_scenes(work: Path) -> list[Path]:
     return scenes
 
 
+def largest(scenes: Sequence[Path]) -> Path:
+    return max(scenes, key=lambda scene: sum(p.stat().st_size for p in scene.glob("images/*")))
+
+
 def time_pipe(commands: Sequence[Command], cwd: Path | None = None) -> list[Cost]:
     """Runs the commands joined by pipes. Each one's wall time is the whole pipe's."""
     with tempfile.TemporaryDirectory() as folder:

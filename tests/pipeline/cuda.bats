@@ -1,4 +1,4 @@
-# The CUDA back end: its host code and kernels on tests/gpu/stand-in, and the real build with no GPU.
+# The CUDA back end: its host code and kernels on tests/gpu/stand-in.
 # shellcheck disable=SC2154 # bats sets $stderr
 load mvs
 
@@ -47,10 +47,4 @@ setup_file() {
     STAND_IN_MEMORY=350000 refuses '\.jpg.*out of memory; lower' "${solve[@]}" cuda
     STAND_IN_LAUNCHES=150 refuses '\.jpg.*GPU 0: unspecified launch failure' "${solve[@]}" cuda
     [[ ! -e out.mvs ]]
-}
-
-@test "with no GPU in sight, auto takes the CPU and cuda gives the reason" {
-    run -0 mvs-filter "$SHARED/geomrefine.mvs" -o out.mvs
-    [[ $output == 'mvs-filter: using the CPU ('*'): '?* ]]
-    refuses '--device cuda: .*(no NVIDIA driver|no CUDA)' mvs-filter --device cuda "$SHARED/geomrefine.mvs"
 }

@@ -67,9 +67,9 @@ flip_byte() {
 }
 
 @test "without a GPU the CPU takes over, unless a GPU was asked for" {
-    spares '--device cuda: ' mvs-patchmatch --device cuda "$SHARED/select.mvs"
+    spares '--device cuda: .*(no NVIDIA driver|no CUDA)' mvs-patchmatch --device cuda "$SHARED/select.mvs"
     mvs-patchmatch "$SHARED/select.mvs" 2>remarks | cmp - "$SHARED/patchmatch.mvs"
-    [[ $(<remarks) == 'mvs-patchmatch: using the CPU'* && $(wc -l <remarks) == 1 ]]
+    [[ $(<remarks) == 'mvs-patchmatch: using the CPU ('*'): '?* && $(wc -l <remarks) == 1 ]]
 }
 
 @test "a full disk is an error" {

@@ -1,4 +1,5 @@
 /* The ensemble's graph: its reduction is exact, and its spectrum is right. */
+#include "base/quantile.h"
 #include "support/test.h"
 
 #include "base/linear.h"

@@ -140,6 +140,23 @@ bool jobs_run_ahead(const Jobs *jobs)
     return run(jobs, true);
 }
 
+typedef struct {
+    void *context;
+    bool (*compute)(void *context, int job);
+} Each;
+
+static bool compute_each(void *each, int job, int worker)
+{
+    (void)worker;
+    return ((Each *)each)->compute(((Each *)each)->context, job);
+}
+
+bool jobs_each(int count, void *context, bool (*compute)(void *context, int job))
+{
+    Each each = {context, compute};
+    return jobs_run(&(Jobs){count, omp_get_max_threads(), 1, &each, compute_each, NULL});
+}
+
 int workers_for(size_t bytes_each)
 {
     const size_t budget = (size_t)1 << 30;

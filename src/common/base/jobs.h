@@ -20,5 +20,7 @@ bool jobs_run(const Jobs *jobs);
 /* Likewise, but a worker with several threads begins its next job while a result is delivered, for
  * they would idle. So it has two slots, and `worker` is below twice `workers`. */
 bool jobs_run_ahead(const Jobs *jobs);
+/* For jobs of one thread each, with nothing to deliver. */
+bool jobs_each(int count, void *context, bool (*compute)(void *context, int job));
 /* One for each thread, but no more than fit in a gigabyte. */
 int workers_for(size_t bytes_each);

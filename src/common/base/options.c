@@ -61,11 +61,8 @@ static bool store(const Option *option, char *text)
         *option->flag = true;
     if (option->text)
         *option->text = text;
-    if (option->list) {
-        TextList *list = option->list;
-        list->items = grow(list->items, list->count, sizeof *list->items);
-        list->items[list->count++] = text;
-    }
+    if (option->list)
+        text_list_add(option->list, text);
     return true;
 }
 
@@ -135,4 +132,18 @@ bool parse_numbers(const char *text, int count, double *values)
         text = end + 1;
     }
     return true;
+}
+
+void text_list_add(TextList *list, char *text)
+{
+    list->items = (char **)grow((void *)list->items, list->count, sizeof *list->items);
+    list->items[list->count++] = text;
+}
+
+void text_list_free(TextList *list)
+{
+    for (int i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free((void *)list->items);
+    *list = (TextList){0};
 }

@@ -9,6 +9,10 @@ typedef struct {
     int count;
 } TextList;
 
+void text_list_add(TextList *list, char *text);
+/* Frees the texts too. */
+void text_list_free(TextList *list);
+
 /* Exactly one of the destinations is set. An option that is not given leaves it untouched. */
 typedef struct {
     const char *name;     /* without the dashes; NULL ends a table */

@@ -4,6 +4,7 @@
 
 #include "base/isa.h"
 #include "image/plane.h"
+#include "image/raster.h"
 
 typedef struct {
     /* From a byte raster of four channels: sRGB and one that is ignored. */

@@ -70,17 +70,3 @@ void plane_extend(const Plane *plane, int reach)
         memcpy(bottom + i * plane->stride, bottom, plane->stride * sizeof *top);
     }
 }
-
-Raster planes_interleave(const Plane *planes, int count)
-{
-    Raster raster = raster_new(planes->width, planes->height, count, SAMPLE_F32);
-    for (int y = 0; y < raster.height; y++) {
-        for (int c = 0; c < count; c++) {
-            const float *from = plane_row(&planes[c], y);
-            float *to = raster.f32 + (size_t)y * raster.width * count + c;
-            for (int x = 0; x < raster.width; x++, to += count)
-                *to = from[x];
-        }
-    }
-    return raster;
-}

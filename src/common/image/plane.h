@@ -1,7 +1,7 @@
 /* One channel of floats with a margin all round, so that filters need no tests at the edges. */
 #pragma once
 
-#include "image/raster.h"
+#include <stddef.h>
 
 /* On the right, the margin is wider by a whole vector: a row's last store may overrun. */
 enum { PLANE_MARGIN = 16 };
@@ -21,8 +21,6 @@ void planes_free(Plane *planes, int count);
 
 /* Repeats the edge pixels into the margin, `reach` rows up and down and all the way sideways. */
 void plane_extend(const Plane *plane, int reach);
-/* A float raster with a channel for each plane. */
-Raster planes_interleave(const Plane *planes, int count);
 
 static inline float *plane_row(const Plane *plane, int y)
 {

@@ -40,7 +40,7 @@ static int nearest_like(const Raster *small, const uint8_t *colour, float x, flo
 
 static void enlarge_content(const Raster *labels, Box box, const Raster *view, const Raster *large)
 {
-    Raster small = picture_resize(view, box, labels->width, labels->height);
+    Raster small = image_resize(view, box, labels->width, labels->height);
     float step_x = (float)labels->width / (float)box.width;
     float step_y = (float)labels->height / (float)box.height;
     bool *interior = allocate(labels->width, sizeof *interior);

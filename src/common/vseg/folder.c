@@ -11,20 +11,6 @@
 static const char *const picture_endings[] = {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp",
                                               ".ppm", ".pgm", ".webp", ".tga", ".dpx",  NULL};
 
-void text_list_add(TextList *list, char *text)
-{
-    list->items = (char **)grow((void *)list->items, list->count, sizeof *list->items);
-    list->items[list->count++] = text;
-}
-
-void text_list_free(TextList *list)
-{
-    for (int i = 0; i < list->count; i++)
-        free(list->items[i]);
-    free((void *)list->items);
-    *list = (TextList){0};
-}
-
 /* Runs of digits compare as numbers, whatever their leading zeros; letters, in any case. */
 static int compare_naturally(const struct dirent **first, const struct dirent **second)
 {

@@ -11,9 +11,6 @@ typedef enum { LIST_PICTURES, LIST_FOLDERS } Listed;
 
 /* Adds the paths, in natural order (2 before 10), and leaves out hidden ones. */
 bool folder_list(const char *folder, Listed listed, TextList *paths);
-/* The list takes the text over. */
-void text_list_add(TextList *list, char *text);
-void text_list_free(TextList *list);
 
 /* Label maps, each named by its frame's number: the last digits in its name. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "vseg/volume.h"
 
 #include "base/linear.h"
-#include "vseg/graph/dense.h"
+#include "base/quantile.h"
 #include "vseg/graph/sets.h"
 
 #include <string.h>

@@ -1,34 +1,29 @@
 #include "mvs/engine/pyramid.h"
 
 #include "base/linear.h"
-#include "base/memory.h"
+#include "base/quantile.h"
 #include "mvs/engine/transfer.h"
 
 enum { TONE_SAMPLES = 4096, TONE_OUTLIERS = 8, LEAST_CONTRAST = 128 };
 
-static int compare_ints(const void *a, const void *b)
-{
-    return *(const int *)a - *(const int *)b;
-}
-
 /* Maps the samples to 0..255, and stretches an image of low contrast. */
 static void choose_tones(const Raster *image, PictureArguments *picture)
 {
-    int samples[TONE_SAMPLES];
+    float samples[TONE_SAMPLES];
     for (size_t i = 0; i < TONE_SAMPLES; i++) {
         size_t x = i * 2531 % TONE_SAMPLES * image->width / TONE_SAMPLES;
         size_t at = (i * image->height / TONE_SAMPLES * image->width + x) * image->channels +
                     image->channels / 2;
-        samples[i] =
-            image->type == SAMPLE_U16 ? ((const LooseU16 *)image->data)[at] : image->u8[at];
+        samples[i] = (float)(image->type == SAMPLE_U16 ? ((const LooseU16 *)image->data)[at]
+                                                       : image->u8[at]);
     }
-    qsort(samples, TONE_SAMPLES, sizeof *samples, compare_ints);
-    int dark = samples[TONE_OUTLIERS], bright = samples[TONE_SAMPLES - 1 - TONE_OUTLIERS];
-    float stretch = LEAST_CONTRAST / (float)MAX(bright - dark, 8);
+    float dark = select_rank(samples, TONE_SAMPLES, TONE_OUTLIERS);
+    float bright = select_rank(samples, TONE_SAMPLES, TONE_SAMPLES - 1 - TONE_OUTLIERS);
+    float stretch = LEAST_CONTRAST / MAX(bright - dark, 8);
     picture->gain = image->type == SAMPLE_U16 ? 1.0F / 257 : 1;
     if (stretch > picture->gain) {
         picture->gain = stretch;
-        picture->black = 0.5F * (float)(dark + bright) - 128 / stretch;
+        picture->black = 0.5F * (dark + bright) - 128 / stretch;
     }
 }
 

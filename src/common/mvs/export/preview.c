@@ -1,13 +1,9 @@
 #include "mvs/export/preview.h"
 
 #include "base/memory.h"
+#include "base/quantile.h"
 
 enum { PANELS = 3, PANEL_SIDE = 1024, RANGE_SAMPLES = 4096 };
-
-static int compare_floats(const void *a, const void *b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
 
 /* The logarithms of the depths between which all but a few lie. */
 static void find_range(const Raster *depth, float range[2])
@@ -18,9 +14,8 @@ static void find_range(const Raster *depth, float range[2])
          i += (raster_pixels(depth) / RANGE_SAMPLES + 1) | 1)
         if (depth->f32[i] > 0)
             samples[count++] = depth->f32[i];
-    qsort(samples, count, sizeof *samples, compare_floats);
-    range[0] = logf(samples[count / 50]);
-    range[1] = logf(samples[MAX(count - 1 - count / 50, 0)]) + 1e-4F;
+    range[0] = logf(select_rank(samples, count, count / 50));
+    range[1] = logf(select_rank(samples, count, MAX(count - 1 - count / 50, 0))) + 1e-4F;
 }
 
 /* From yellow for the nearest, through red, to blue. */

@@ -3,16 +3,13 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 
-#include <omp.h>
-
 typedef struct {
     const Scene *scene;
     Turn *turns;
 } Tally;
 
-static bool sum_support(void *context, int job, int worker)
+static bool sum_support(void *context, int job)
 {
-    (void)worker;
     Tally *tally = context;
     Turn *turn = &tally->turns[job];
     Loan support;
@@ -64,7 +61,7 @@ Turn *plan_turns(const Scene *scene, const Worklist *list)
     Tally tally = {scene, allocate(list->count, sizeof *tally.turns)};
     for (int i = 0; i < list->count; i++)
         tally.turns[i] = (Turn){{list->views[i]}, .count = 1};
-    if (!jobs_run(&(Jobs){list->count, omp_get_max_threads(), 1, &tally, sum_support, NULL})) {
+    if (!jobs_each(list->count, &tally, sum_support)) {
         free(tally.turns);
         return NULL;
     }

@@ -3,14 +3,12 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 
-#include <omp.h>
 #include <string.h>
 
 static const Layer layers[] = {LAYER_DEPTH, LAYER_NORMAL, LAYER_IMAGE};
 
-static bool lend_layer(void *context, int job, int worker)
+static bool lend_layer(void *context, int job)
 {
-    (void)worker;
     Sheet *sheet = context;
     Loan *loans[] = {&sheet->depth, &sheet->normal, &sheet->image};
     return view_lend(sheet->view, layers[job], loans[job]);
@@ -20,7 +18,7 @@ bool sheet_read(Sheet *sheet, const View *view)
 {
     *sheet = (Sheet){view, .claimed = raster_zeroed((view->camera.width + 7) / 8,
                                                     view->camera.height, 1, SAMPLE_U8)};
-    return jobs_run(&(Jobs){COUNT_OF(layers), omp_get_max_threads(), 1, sheet, lend_layer, NULL});
+    return jobs_each(COUNT_OF(layers), sheet, lend_layer);
 }
 
 void sheet_free(Sheet *sheet)

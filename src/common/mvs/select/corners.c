@@ -3,7 +3,7 @@
 #include "mvs/select/corners.h"
 
 #include "base/memory.h"
-#include "image/shrink.h"
+#include "image/resize.h"
 
 #include <string.h>
 
@@ -131,7 +131,8 @@ bool corners_find(const View *view, Corners *corners)
     bool ok = view_read(view, LAYER_IMAGE, &image) &&
               (!view_has(view, LAYER_MASK) || view_read(view, LAYER_MASK, &mask));
     if (ok && corners->camera.width < image.width) {
-        Raster small = image_shrink(&image, corners->camera.width, corners->camera.height);
+        Raster small =
+            image_resize(&image, whole_of(&image), corners->camera.width, corners->camera.height);
         raster_free(&image);
         image = small;
     }

@@ -4,7 +4,7 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "base/progress.h"
-#include "image/shrink.h"
+#include "image/resize.h"
 #include "mvs/scene.h"
 #include "mvs/undistort/canvas.h"
 #include "mvs/undistort/picture.h"
@@ -126,8 +126,9 @@ static void shrink_picture(Picture *picture, const Canvas *canvas)
     if (canvas->scale == 1)
         return;
     Raster *image = &picture->image;
-    Raster small = image_shrink(image, (int)MAX(round(image->width * canvas->scale), 1),
-                                (int)MAX(round(image->height * canvas->scale), 1));
+    Raster small =
+        image_resize(image, whole_of(image), (int)MAX(round(image->width * canvas->scale), 1),
+                     (int)MAX(round(image->height * canvas->scale), 1));
     raster_free(image);
     *image = small;
 }

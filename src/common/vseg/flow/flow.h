@@ -10,6 +10,10 @@ typedef struct {
     Plane level[PYRAMID_MAX_LEVELS]; /* grey, from 0 to 255; level 0 has the full size */
 } FlowPyramid;
 
+typedef struct {
+    float x, y;
+} Shift;
+
 /* Pixel (x, y) of one image is seen at (x + u, y + v) in the other. */
 typedef struct {
     Plane u, v;

@@ -20,10 +20,6 @@ enum { SIDE = 8, AREA = SIDE * SIDE, PARTS = AREA / LANES, MAX_STEPS = 6 };
 #define LEAST_JUMP 0.4F
 
 typedef struct {
-    float x, y;
-} Shift;
-
-typedef struct {
     int x, y;
     vfloat pixels[PARTS], gx[PARTS], gy[PARTS];
     float inverse_xx, inverse_xy, inverse_yy;

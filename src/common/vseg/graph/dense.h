@@ -37,6 +37,3 @@ static inline double dense_dot(int n, const double *a, const double *b)
         sum += a[i] * b[i];
     return sum;
 }
-
-/* The value of that rank, from 0 for the least. Reorders the values. */
-float select_rank(float *values, int count, int rank);

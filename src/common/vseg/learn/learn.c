@@ -5,7 +5,6 @@
 #include "vseg/eval/table.h"
 #include "vseg/learn/model.h"
 
-#include <omp.h>
 #include <string.h>
 
 typedef enum { METHOD_EQUAL, METHOD_FIXED, METHOD_LEARNED, METHOD_ORACLE, METHODS } Method;
@@ -22,14 +21,8 @@ typedef struct {
     Progress progress;
 } Learner;
 
-static bool run_for_clips(Learner *learner, bool (*compute)(void *, int, int))
+static bool read_clip(void *context, int job)
 {
-    return jobs_run(&(Jobs){learner->count, omp_get_max_threads(), 1, learner, compute, NULL});
-}
-
-static bool read_clip(void *context, int job, int worker)
-{
-    (void)worker;
     const Learner *learner = context;
     char **pair = learner->paths->items + 2 * (size_t)job;
     return labelled_clip_read(&learner->clips[job], pair[0], pair[1], learner->options->span);
@@ -92,9 +85,8 @@ static Regressor train_without(Learner *learner, int fold)
     return regressor;
 }
 
-static bool test_clip(void *context, int job, int worker)
+static bool test_clip(void *context, int job)
 {
-    (void)worker;
     const Learner *learner = context;
     const LabelledClip *clip = &learner->clips[job];
     const Regressor *regressor = &learner->regressors[fold_of(learner, job)];
@@ -114,7 +106,7 @@ static void cross_validate(Learner *learner)
     learner->scores = allocate(learner->count, sizeof *learner->scores);
     for (int fold = 0; fold < options->folds; fold++)
         learner->regressors[fold] = train_without(learner, fold);
-    run_for_clips(learner, test_clip);
+    jobs_each(learner->count, learner, test_clip);
     Table table = {0};
     for (int c = 0; c < learner->count; c++)
         for (Method method = 0; method < (options->oracle ? METHODS : METHOD_ORACLE); method++)
@@ -141,7 +133,7 @@ bool learn_run(const TextList *paths, const LearnOptions *options)
     Output output = {0};
     bool wants_model = options->output || !options->folds;
     bool ok = (!wants_model || output_open_text(&output, options->output)) &&
-              run_for_clips(&learner, read_clip) && check_members(&learner) &&
+              jobs_each(count, &learner, read_clip) && check_members(&learner) &&
               number_sources(&learner);
     learner.progress =
         progress_start("rounds", 2L * options->training.rounds * (options->folds + wants_model));

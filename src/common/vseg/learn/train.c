@@ -8,7 +8,6 @@
 #include "base/linear.h"
 #include "base/memory.h"
 
-#include <omp.h>
 #include <string.h>
 
 enum { ORACLE_SAMPLES = 4 }; /* for each round */
@@ -33,9 +32,8 @@ static double spread_in(int round, int rounds)
     return FIRST_SPREAD * pow(LAST_SPREAD / FIRST_SPREAD, (double)(round % rounds) / rounds);
 }
 
-static bool improve_example(void *context, int job, int worker)
+static bool improve_example(void *context, int job)
 {
-    (void)worker;
     const Loop *loop = context;
     Parameters start = regressor_predict(&loop->regressor, loop->features[job]);
     Random random = random_keyed(loop->training->seed, (uint64_t)loop->round << 32 | job);
@@ -95,7 +93,7 @@ static void run_phase(Loop *loop, SearchRules rules, void (*fit)(Loop *), Progre
     memset(loop->latent, 0, loop->count * sizeof *loop->latent);
     fit(loop);
     for (int left = rounds; left > 0; left--, loop->round++) {
-        jobs_run(&(Jobs){loop->count, omp_get_max_threads(), 1, loop, improve_example, NULL});
+        jobs_each(loop->count, loop, improve_example);
         for (int n = 0; left <= averaged && n < loop->count; n++)
             for (int p = 0; p < MAX_PARAMETERS; p++)
                 means[n].value[p] += loop->latent[n].value[p] / averaged;

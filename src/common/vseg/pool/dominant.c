@@ -6,6 +6,7 @@
 
 #include "base/linear.h"
 #include "base/memory.h"
+#include "base/quantile.h"
 #include "base/random.h"
 #include "vseg/graph/dense.h"
 

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "vseg/atoms.h"
-
-typedef struct {
-    float x, y;
-} Shift;
+#include "vseg/flow/flow.h"
 
 /* Fits the atoms' shifts, and gives the field at each atom. */
 Shift *dominant_shifts(const Atoms *atoms, const Shift *shifts);

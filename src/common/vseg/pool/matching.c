@@ -9,7 +9,7 @@
 
 #include "base/linear.h"
 #include "base/memory.h"
-#include "vseg/graph/dense.h"
+#include "base/quantile.h"
 
 #include <string.h>
 

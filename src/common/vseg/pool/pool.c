@@ -43,11 +43,6 @@ typedef struct {
     int last_labels[OWN_MEMBERS];
 } Pool;
 
-static bool run_jobs(Pool *pool, int count, bool (*compute)(void *, int, int))
-{
-    return jobs_run(&(Jobs){count, omp_get_max_threads(), 1, pool, compute, NULL});
-}
-
 /* Takes over labels that count from 0. */
 static void set_member(const Frame *frame, Member member, int *labels)
 {
@@ -91,9 +86,8 @@ static bool analyse_left_eye(const Pool *pool, Analysis *analysis)
     return ok;
 }
 
-static bool analyse_frame(void *context, int job, int worker)
+static bool analyse_frame(void *context, int job)
 {
-    (void)worker;
     Pool *pool = context;
     Analysis *analysis = &pool->analyses[job + 1];
     Frame *frame = analysis->frame;
@@ -124,9 +118,8 @@ static bool read_batch(Pool *pool)
 }
 
 /* The first job reads the next batch. Two more for each frame match it with the one before. */
-static bool read_or_match(void *context, int job, int worker)
+static bool read_or_match(void *context, int job)
 {
-    (void)worker;
     Pool *pool = context;
     if (job == 0)
         return read_batch(pool);
@@ -155,9 +148,8 @@ static void settle_frame(const Analysis *analysis)
         atoms_link(&next->atoms, &frame->atoms);
 }
 
-static bool track_or_settle(void *context, int job, int worker)
+static bool track_or_settle(void *context, int job)
 {
-    (void)worker;
     const Pool *pool = context;
     if (job == 0)
         track_batch(pool);
@@ -180,9 +172,8 @@ static int *segment_in_time(const Pool *pool, Member member)
     return segment_trajectories(pool->volume, tracks, member == MEMBER_LAYERS);
 }
 
-static bool run_member(void *context, int job, int worker)
+static bool run_member(void *context, int job)
 {
-    (void)worker;
     Pool *pool = context;
     Member member = MEMBER_TUBES + job;
     int *labels = segment_in_time(pool, member), *stored[WINDOW_FRAMES];
@@ -208,7 +199,7 @@ static bool process_window(void *context, const Window *window, const Volume *vo
     Pool *pool = context;
     pool->volume = volume;
     int members = pool->clip.preset == PRESET_PAPER ? MEMBER_LAYERS : OWN_MEMBERS;
-    bool ok = run_jobs(pool, members - MEMBER_TUBES, run_member);
+    bool ok = jobs_each(members - MEMBER_TUBES, pool, run_member);
     for (int t = window->done; ok && t < window->count; t++) {
         for (Member member = 0; member < MEMBER_TUBES; member++)
             number_on(window->frames[t], member, &pool->last_labels[member]);
@@ -243,14 +234,14 @@ static bool process_batch(Pool *pool)
     begin_batch(pool);
     Analysis *analyses = pool->analyses;
     int settled = MAX(pool->count, 1);
-    bool ok = run_jobs(pool, pool->count, analyse_frame) &&
-              run_jobs(pool, 1 + 2 * pool->count, read_or_match);
+    bool ok = jobs_each(pool->count, pool, analyse_frame) &&
+              jobs_each(1 + 2 * pool->count, pool, read_or_match);
     for (int i = 0; ok && i < pool->count; i++) {
         analyses[i + 1].frame->cut =
             !analyses[i].frame || cues_follow(&analyses[i], &analyses[i + 1]);
         progress_advance(&pool->progress);
     }
-    ok = ok && run_jobs(pool, 1 + settled, track_or_settle);
+    ok = ok && jobs_each(1 + settled, pool, track_or_settle);
     for (int i = 0; ok && i < settled; i++)
         ok = hand_on(pool, i);
     if (ok) {

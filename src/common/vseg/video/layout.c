@@ -94,7 +94,7 @@ Eyes find_eyes(Layout layout, const Raster *size, const Raster *pictures, int co
 
 static FlowPyramid probe_of(const Raster *picture, Box box)
 {
-    Raster small = picture_resize(picture, box, PROBE_WIDTH, PROBE_HEIGHT);
+    Raster small = image_resize(picture, box, PROBE_WIDTH, PROBE_HEIGHT);
     FlowPyramid pyramid = flow_pyramid_new(filters()->to_grey(&small));
     raster_free(&small);
     return pyramid;

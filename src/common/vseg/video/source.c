@@ -160,13 +160,13 @@ void source_close(Source *source)
 
 Raster source_view(const Source *source, const Exposure *exposure)
 {
-    return picture_resize(exposure->pictures, source->eyes.view[0], source->clip->width,
-                          source->clip->height);
+    return image_resize(exposure->pictures, source->eyes.view[0], source->clip->width,
+                        source->clip->height);
 }
 
 Raster source_eye(const Source *source, const Exposure *exposure, int eye)
 {
-    return picture_resize(&exposure->pictures[source->decoders[1] ? eye : 0],
-                          source->eyes.content[eye], source->clip->work_width,
-                          source->clip->work_height);
+    return image_resize(&exposure->pictures[source->decoders[1] ? eye : 0],
+                        source->eyes.content[eye], source->clip->work_width,
+                        source->clip->work_height);
 }

@@ -1,0 +1,48 @@
+"""Two threads against one on the largest scene, stage by stage and through files.
+
+Two runs of one thread each, side by side, show the most that the machine's two cores can give."""
+
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import median
+
+import measure
+import numpy
+from measure import print_heading, print_row
+
+ROUNDS = 9
+
+
+def time_stage(stage: str, source: Path, out: Path, threads: int) -> float:
+    out.unlink(missing_ok=True)
+    return measure.time_command(f"mvs-{stage}", "-q", "--threads", threads, source, "-o", out).wall
+
+
+def time_three_ways(stage: str, source: Path, work: Path) -> list[float]:
+    """One thread, two, and half the time of two runs. They follow closely, to share the noise."""
+    one, two = (time_stage(stage, source, work / stage, threads) for threads in (1, 2))
+    with ThreadPoolExecutor(2) as pool:
+        pair = list(pool.map(lambda name: time_stage(stage, source, work / name, 1), "ab"))
+    return [one, two, sum(pair) / 4]
+
+
+def print_times(title: str, rounds: numpy.ndarray) -> None:
+    one, two, pair = rounds.T
+    ratios = [f"{median(r):.2f} ({min(r):.2f} to {max(r):.2f})" for r in (one / two, one / pair)]
+    print_row(title, median(one), median(two), *ratios)
+
+
+def main(work: Path) -> None:
+    scene = measure.largest(measure.find_scenes(work))
+    sources = [scene, *(work / stage for stage in measure.STAGES)]
+    steps = list(zip(measure.STAGES, sources))
+    times = numpy.array([[time_three_ways(*step, work) for step in steps] for _ in range(ROUNDS)])
+    print_heading(scene.name, "One thread, s", "Two, s", "Ratio", "Ratio of two runs side by side")
+    for i, stage in enumerate(measure.STAGES):
+        print_times(stage, times[:, i])
+    print_times("all", times.sum(axis=1))
+
+
+with tempfile.TemporaryDirectory() as folder:
+    main(Path(folder))
