@@ -4,6 +4,7 @@ Two runs of one thread each, side by side, show the most that the machine's two 
 
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from itertools import permutations
 from pathlib import Path
 from statistics import median
 
@@ -11,7 +12,8 @@ import measure
 import numpy
 from measure import print_heading, print_row
 
-ROUNDS = 9
+ORDERS = list(permutations(range(3)))
+ROUNDS = 2 * len(ORDERS)
 
 
 def time_stage(stage: str, source: Path, out: Path, threads: int) -> float:
@@ -19,12 +21,19 @@ def time_stage(stage: str, source: Path, out: Path, threads: int) -> float:
     return measure.time_command(f"mvs-{stage}", "-q", "--threads", threads, source, "-o", out).wall
 
 
-def time_three_ways(stage: str, source: Path, work: Path) -> list[float]:
-    """One thread, two, and half the time of two runs. They follow closely, to share the noise."""
-    one, two = (time_stage(stage, source, work / stage, threads) for threads in (1, 2))
-    with ThreadPoolExecutor(2) as pool:
-        pair = list(pool.map(lambda name: time_stage(stage, source, work / name, 1), "ab"))
-    return [one, two, sum(pair) / 4]
+def time_three_ways(stage: str, source: Path, work: Path, turn: int) -> list[float]:
+    """One thread, two, and half the time of two runs. They follow closely, to share the noise,
+    and take turns to go first, for a run inherits the state of the memory."""
+    times = [0.0] * 3
+    for way in ORDERS[turn % len(ORDERS)]:
+        if way < 2:
+            times[way] = time_stage(stage, source, work / stage, way + 1)
+            continue
+        with ThreadPoolExecutor(2) as pool:
+            times[way] = (
+                sum(pool.map(lambda out: time_stage(stage, source, work / out, 1), "ab")) / 4
+            )
+    return times
 
 
 def print_times(title: str, rounds: numpy.ndarray) -> None:
@@ -37,7 +46,9 @@ def main(work: Path) -> None:
     scene = measure.largest(measure.find_scenes(work))
     sources = [scene, *(work / stage for stage in measure.STAGES)]
     steps = list(zip(measure.STAGES, sources))
-    times = numpy.array([[time_three_ways(*step, work) for step in steps] for _ in range(ROUNDS)])
+    times = numpy.array(
+        [[time_three_ways(*step, work, i) for step in steps] for i in range(ROUNDS)]
+    )
     print_heading(scene.name, "One thread, s", "Two, s", "Ratio", "Ratio of two runs side by side")
     for i, stage in enumerate(measure.STAGES):
         print_times(stage, times[:, i])

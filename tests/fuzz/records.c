@@ -26,7 +26,7 @@ static bool read_view(const View *view, FILE *sink)
         Raster raster;
         Loan loan;
         view_read(view, layer, &raster);
-        if (view_lend(view, layer, &loan) &&
+        if (view_lend(view, layer, FIRST_READING, &loan) &&
             (!raster.data || memcmp(raster.data, loan.raster.data, raster_bytes(&raster)) != 0))
             abort();
         raster_free(&raster);

@@ -34,7 +34,8 @@ static void paint(Row *row, int i, double unit, double depth)
 /* Leaves the points of the middle row of a view's turn. */
 static void take_turn(Row *row, int first)
 {
-    Clusters *clusters = clusters_new(&row->sheets[first], (FusionRules){0.01, 2, 0.9, 2, 1});
+    Clusters *clusters = clusters_new((size_t)WIDTH * HEIGHT);
+    clusters_begin(clusters, &row->sheets[first], (FusionRules){0.01, 2, 0.9, 2, 1});
     for (int i = first + 1; i < VIEWS; i++)
         clusters_grow(clusters, &row->sheets[i]);
     row->count = clusters_points(clusters, HEIGHT / 2, row->points);

@@ -47,7 +47,7 @@ TEST(a_raster_is_fetched_and_lent_unchanged)
         assert_true(records_equal(&plain, &record));
         if (i >= 18)
             record_set_raster(&record, "raster", &raster, TIFF_COMPRESSED);
-        assert_ok(record_lend_raster(&record, "raster", &loan));
+        assert_ok(record_lend_raster(&record, "raster", FIRST_READING, &loan));
         assert_int_equal(loan.raster.borrowed, i < 18);
         assert_memory_equal(loan.raster.data, raster.data, raster_bytes(&raster));
         loan_end(&loan);
@@ -122,7 +122,7 @@ static uint64_t digest(const uint8_t *bytes, size_t size)
         worklist_make(&list, &scene, &(CommonOptions){0}, (Needs){0});
     for (const View *view = scene.views; ok && view < scene.views + scene.count; view++) {
         Loan image;
-        ok = view_lend(view, LAYER_IMAGE, &image);
+        ok = view_lend(view, LAYER_IMAGE, FIRST_READING, &image);
         for (size_t i = 0; ok && i < sizeof view->camera; i++)
             hash = random_keyed(hash.state + ((const uint8_t *)&view->camera)[i],
                                 image.raster.u8[i % 6]);

@@ -284,17 +284,17 @@ static bool borrow_samples(TIFF *tiff, const Memory *memory, Raster *raster)
     return raster->borrowed = true;
 }
 
-typedef enum { DESCRIBE, COPY, BORROW } Reading;
+typedef enum { DESCRIBE, COPY, BORROW, BORROW_AGAIN } Purpose;
 
-static bool take_samples(TIFF *tiff, const Memory *memory, Reading reading, Raster *raster)
+static bool take_samples(TIFF *tiff, const Memory *memory, Purpose purpose, Raster *raster)
 {
-    if (reading == BORROW && borrow_samples(tiff, memory, raster))
+    if (purpose != COPY && borrow_samples(tiff, memory, raster))
         return true;
     raster->data = allocate_pixels(raster_bytes(raster) + 1, 1);
     return read_samples(tiff, raster);
 }
 
-static bool read_tiff(const uint8_t *bytes, size_t size, Reading reading, Raster *raster)
+static bool read_tiff(const uint8_t *bytes, size_t size, Purpose purpose, Raster *raster)
 {
     Memory memory = {.bytes = (uint8_t *)bytes, .size = size};
     *raster = (Raster){0};
@@ -302,8 +302,8 @@ static bool read_tiff(const uint8_t *bytes, size_t size, Reading reading, Raster
     if (!tiff)
         return false;
     bool ok = read_shape(tiff, raster) &&
-              (reading == DESCRIBE ||
-               (take_samples(tiff, &memory, reading, raster) && verify_checksum(tiff, raster)));
+              (purpose == DESCRIBE || (take_samples(tiff, &memory, purpose, raster) &&
+                                       (purpose == BORROW_AGAIN || verify_checksum(tiff, raster))));
     if (!ok)
         raster_free(raster);
     TIFFClose(tiff);
@@ -318,6 +318,11 @@ bool tiff_decode(const uint8_t *bytes, size_t size, Raster *raster)
 bool tiff_borrow(const uint8_t *bytes, size_t size, Raster *raster)
 {
     return read_tiff(bytes, size, BORROW, raster);
+}
+
+bool tiff_borrow_again(const uint8_t *bytes, size_t size, Raster *raster)
+{
+    return read_tiff(bytes, size, BORROW_AGAIN, raster);
 }
 
 bool tiff_describe(const uint8_t *bytes, size_t size, Raster *raster)

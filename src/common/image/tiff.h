@@ -17,6 +17,8 @@ bool tiff_decode(const uint8_t *bytes, size_t size, Raster *raster);
 /* Like tiff_decode(), but where it can it borrows the samples from the bytes. Either way a byte
  * after them may be read. */
 bool tiff_borrow(const uint8_t *bytes, size_t size, Raster *raster);
+/* Likewise, for bytes whose checksum has been verified before. */
+bool tiff_borrow_again(const uint8_t *bytes, size_t size, Raster *raster);
 /* Gives the size, channels and type, with no data. */
 bool tiff_describe(const uint8_t *bytes, size_t size, Raster *raster);
 /* Decodes or describes a picture: palettes, inks and samples of under 8 bits become RGBA. */

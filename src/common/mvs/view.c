@@ -164,11 +164,11 @@ bool view_read(const View *view, Layer layer, Raster *raster)
            fail_in_view(view);
 }
 
-bool view_lend(const View *view, Layer layer, Loan *loan)
+bool view_lend(const View *view, Layer layer, Reading reading, Loan *loan)
 {
     *loan = (Loan){0};
     return (check_layer(view, layer) &&
-            record_lend_raster(&view->record, layer_keys[layer], loan)) ||
+            record_lend_raster(&view->record, layer_keys[layer], reading, loan)) ||
            fail_in_view(view);
 }
 

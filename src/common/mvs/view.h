@@ -75,6 +75,6 @@ bool view_has(const View *view, Layer layer);
 /* Checks the raster's size and type. A failure names the file and the view. */
 bool view_read(const View *view, Layer layer, Raster *raster);
 /* Likewise, without a copy. */
-bool view_lend(const View *view, Layer layer, Loan *loan);
+bool view_lend(const View *view, Layer layer, Reading reading, Loan *loan);
 /* Puts the file and the view before the error message; gives false. */
 bool fail_in_view(const View *view);

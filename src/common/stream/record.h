@@ -71,8 +71,11 @@ typedef struct {
     const uint8_t *mapping;
 } Loan;
 
+/* A raster that has been read before needs no second look at its checksum. */
+typedef enum { FIRST_READING, LATER_READING } Reading;
+
 /* End the loan before the record changes. */
-bool record_lend_raster(const Record *record, const char *key, Loan *loan);
+bool record_lend_raster(const Record *record, const char *key, Reading reading, Loan *loan);
 /* Safe on an empty loan. */
 void loan_end(Loan *loan);
 

@@ -176,9 +176,10 @@ bool record_get_shape(const Record *record, const char *key, Raster *shape)
     return ok;
 }
 
-bool record_lend_raster(const Record *record, const char *key, Loan *loan)
+bool record_lend_raster(const Record *record, const char *key, Reading reading, Loan *loan)
 {
-    return read_raster(record, key, loan, tiff_borrow);
+    return read_raster(record, key, loan,
+                       reading == FIRST_READING ? tiff_borrow : tiff_borrow_again);
 }
 
 void loan_end(Loan *loan)

@@ -25,9 +25,10 @@ static void release_guarded(void *memory)
         free((char *)memory - STRAY_BYTES);
 }
 
+/* Each thread takes one stretch, and so its own pages. */
 static void copy(void *to, const void *from, size_t bytes)
 {
-#pragma omp parallel for schedule(dynamic) if (bytes > COPY_BYTES)
+#pragma omp parallel for if (bytes > COPY_BYTES)
     for (size_t done = 0; done < bytes; done += COPY_BYTES)
         memcpy((char *)to + done, (const char *)from + done, MIN(bytes - done, COPY_BYTES));
 }

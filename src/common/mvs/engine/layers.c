@@ -2,16 +2,21 @@
 
 #include "mvs/engine/transfer.h"
 
+static bool lend(const View *view, Layer layer, Loan *loan)
+{
+    return view_lend(view, layer, FIRST_READING, loan);
+}
+
 static bool lend_if_present(const View *view, Layer layer, Loan *loan)
 {
-    return !view_has(view, layer) || view_lend(view, layer, loan);
+    return !view_has(view, layer) || lend(view, layer, loan);
 }
 
 /* Gives NULL for a layer that is absent, or after a failure. */
 static void *upload_layer(const Backend *backend, const View *view, Layer layer, bool *ok)
 {
     Loan loan = {0};
-    *ok = *ok && (layer == LAYER_DEPTH ? view_lend : lend_if_present)(view, layer, &loan);
+    *ok = *ok && (layer == LAYER_DEPTH ? lend : lend_if_present)(view, layer, &loan);
     void *memory = upload_raster(backend, &loan.raster);
     loan_end(&loan);
     return memory;
@@ -21,7 +26,7 @@ static bool load_pyramid(const Backend *backend, const View *view, const Setting
                          Pyramid *pyramid)
 {
     Loan image;
-    if (!view_lend(view, LAYER_IMAGE, &image))
+    if (!lend(view, LAYER_IMAGE, &image))
         return false;
     *pyramid = pyramid_build(backend, settings, &image.raster);
     loan_end(&image);
@@ -31,7 +36,7 @@ static bool load_pyramid(const Backend *backend, const View *view, const Setting
 static bool load_depth(const Backend *backend, const View *view, DepthCodes *codes)
 {
     Loan depth;
-    if (!view_lend(view, LAYER_DEPTH, &depth))
+    if (!lend(view, LAYER_DEPTH, &depth))
         return false;
     *codes = upload_depth_codes(backend, &depth.raster);
     loan_end(&depth);
@@ -41,7 +46,7 @@ static bool load_depth(const Backend *backend, const View *view, DepthCodes *cod
 bool colours_load(const View *view, Task *task)
 {
     Loan image, mask = {0};
-    bool ok = view_lend(view, LAYER_IMAGE, &image) && lend_if_present(view, LAYER_MASK, &mask);
+    bool ok = lend(view, LAYER_IMAGE, &image) && lend_if_present(view, LAYER_MASK, &mask);
     if (ok)
         colours_build(task->backend, task->settings, &image.raster, &mask.raster, task->colours);
     loan_end(&image);

@@ -31,24 +31,29 @@ struct Clusters {
     int neighbours;
 };
 
-Clusters *clusters_new(const Sheet *seeds, FusionRules rules)
+Clusters *clusters_new(size_t pixels)
 {
-    const Raster *shape = &seeds->depth.raster;
-    size_t width = shape->width, pixels = raster_pixels(shape);
     Clusters *c = allocate(1, sizeof *c);
-    *c = (Clusters){seeds,
-                    rules,
-                    raster_new(shape->width, shape->height, 1, SAMPLE_F32),
-                    allocate_pixels(pixels, sizeof *c->clusters),
-                    allocate_pixels(pixels, sizeof *c->candidates),
-                    0};
+    c->depth.data = allocate_pixels(pixels, sizeof(float));
+    c->clusters = allocate_pixels(pixels, sizeof *c->clusters);
+    c->candidates = allocate_pixels(pixels, sizeof *c->candidates);
+    return c;
+}
+
+void clusters_begin(Clusters *c, const Sheet *seeds, FusionRules rules)
+{
+    c->seeds = seeds;
+    c->rules = rules;
+    c->neighbours = 0;
+    c->depth.width = seeds->view->camera.width;
+    c->depth.height = seeds->view->camera.height;
+    size_t width = c->depth.width;
 #pragma omp parallel for
-    for (int y = 0; y < shape->height; y++) {
-        sheet_unclaimed_depths(seeds, 0, y, shape->width, c->depth.f32 + y * width);
+    for (int y = 0; y < c->depth.height; y++) {
+        sheet_unclaimed_depths(seeds, 0, y, c->depth.width, c->depth.f32 + y * width);
         memset(c->clusters + y * width, 0, width * sizeof *c->clusters);
         memset((void *)(c->candidates + y * width), 0, width * sizeof *c->candidates);
     }
-    return c;
 }
 
 void clusters_free(Clusters *c)

@@ -2,6 +2,7 @@
  * views. Only two views are in memory at once; the others' claims wait in a scratch file. */
 #include "mvs/fuse/fuse.h"
 
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/progress.h"
 #include "mvs/fuse/order.h"
@@ -14,6 +15,8 @@ typedef struct {
     Scene *scene;
     Preset preset;
     Cloud *cloud;
+    Turn *turns;
+    Clusters *clusters;
     int claims_file;
     off_t *claims_at; /* for each view */
 } Fusion;
@@ -25,10 +28,21 @@ static FusionRules rules_for(const Fusion *fusion, const View *view)
     return rules;
 }
 
+static bool check_sheet(void *context, int job)
+{
+    const Fusion *fusion = context;
+    const Turn *turn = &fusion->turns[job];
+    Sheet sheet = {0};
+    bool ok =
+        !turn->support || sheet_read(&sheet, &fusion->scene->views[turn->views[0]], FIRST_READING);
+    sheet_free(&sheet);
+    return ok;
+}
+
 /* Claims that were never written read as none. Free the sheet even if this fails. */
 static bool load_sheet(const Fusion *fusion, int view, Sheet *sheet)
 {
-    return sheet_read(sheet, &fusion->scene->views[view]) &&
+    return sheet_read(sheet, &fusion->scene->views[view], LATER_READING) &&
            (pread(fusion->claims_file, sheet->claimed.data, raster_bytes(&sheet->claimed),
                   fusion->claims_at[view]) >= 0 ||
             fail_errno("cannot read a temporary file"));
@@ -46,12 +60,12 @@ static bool save_claims(const Fusion *fusion, int view, const Raster *claimed)
     return true;
 }
 
-static bool visit_neighbour(const Fusion *fusion, Clusters *clusters, int view)
+static bool visit_neighbour(const Fusion *fusion, int view)
 {
     Sheet sheet;
     bool ok = load_sheet(fusion, view, &sheet);
     if (ok)
-        clusters_grow(clusters, &sheet);
+        clusters_grow(fusion->clusters, &sheet);
     ok = ok && save_claims(fusion, view, &sheet.claimed);
     sheet_free(&sheet);
     return ok;
@@ -71,7 +85,7 @@ static bool add_band(Cloud *cloud, const Band *band, int width, const Turn *turn
 }
 
 /* The cloud takes one band of rows while the next is made. */
-static bool emit_points(const Fusion *fusion, const Clusters *clusters, const Turn *turn)
+static bool emit_points(const Fusion *fusion, const Turn *turn)
 {
     const Pinhole *camera = &fusion->scene->views[turn->views[0]].camera;
     size_t size = (size_t)BAND_ROWS * camera->width;
@@ -87,7 +101,7 @@ static bool emit_points(const Fusion *fusion, const Clusters *clusters, const Tu
         for (int row = 0; row < BAND_ROWS; row++)
             bands[next].counts[row] =
                 top + row < camera->height
-                    ? clusters_points(clusters, top + row,
+                    ? clusters_points(fusion->clusters, top + row,
                                       bands[next].points + (size_t)row * camera->width)
                     : 0;
     }
@@ -101,22 +115,21 @@ static bool take_turn(const Fusion *fusion, const Turn *turn)
     Sheet seeds;
     bool ok = load_sheet(fusion, turn->views[0], &seeds);
     if (ok) {
-        Clusters *clusters = clusters_new(&seeds, rules_for(fusion, view));
+        clusters_begin(fusion->clusters, &seeds, rules_for(fusion, view));
         loan_end(&seeds.depth);
         for (int i = 1; ok && i < turn->count; i++)
-            ok = visit_neighbour(fusion, clusters, turn->views[i]);
-        ok = ok && emit_points(fusion, clusters, turn);
-        clusters_free(clusters);
+            ok = visit_neighbour(fusion, turn->views[i]);
+        ok = ok && emit_points(fusion, turn);
     }
     sheet_free(&seeds);
     record_remove_binary(&view->record); /* frees temporary disk */
     return ok;
 }
 
-static bool take_turns(Fusion *fusion, const Turn *turns, int count)
+static bool take_turns(Fusion *fusion, int count)
 {
     const Scene *scene = fusion->scene;
-    return_freed_memory();
+    fusion->clusters = clusters_new(scene_largest_view(scene));
     fusion->claims_at = allocate(scene->count, sizeof *fusion->claims_at);
     for (int i = 1; i < scene->count; i++)
         fusion->claims_at[i] =
@@ -124,8 +137,9 @@ static bool take_turns(Fusion *fusion, const Turn *turns, int count)
     Progress progress = progress_start("views", count);
     bool ok = true;
     for (int i = 0; ok && i < count; i++, progress_advance(&progress))
-        ok = !turns[i].support || take_turn(fusion, &turns[i]);
+        ok = !fusion->turns[i].support || take_turn(fusion, &fusion->turns[i]);
     free(fusion->claims_at);
+    clusters_free(fusion->clusters);
     return ok;
 }
 
@@ -146,14 +160,14 @@ bool fuse_scene(Scene *scene, const CommonOptions *options, Cloud *cloud)
 {
     Fusion fusion = {scene, options->preset, cloud, .claims_file = open_scratch_file()};
     Worklist list = {0};
-    Turn *turns = NULL;
     bool ok = fusion.claims_file >= 0 &&
               worklist_make(&list, scene, options, (Needs){STAGE_FILTER, false}) &&
-              (turns = plan_turns(scene, &list)) && take_turns(&fusion, turns, list.count) &&
+              (fusion.turns = plan_turns(scene, &list)) &&
+              jobs_each(list.count, &fusion, check_sheet) && take_turns(&fusion, list.count) &&
               (cloud->count > 0 || !cloud->outside ||
                fail("the cloud is empty: all its points lie outside the bounding box")) &&
-              (cloud->count > 0 || explain_emptiness(scene, &list, turns));
-    free(turns);
+              (cloud->count > 0 || explain_emptiness(scene, &list, fusion.turns));
+    free(fusion.turns);
     free(list.views);
     if (fusion.claims_file >= 0)
         close(fusion.claims_file);

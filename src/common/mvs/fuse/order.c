@@ -13,7 +13,7 @@ static bool sum_support(void *context, int job)
     Tally *tally = context;
     Turn *turn = &tally->turns[job];
     Loan support;
-    if (!view_lend(&tally->scene->views[turn->views[0]], LAYER_SUPPORT, &support))
+    if (!view_lend(&tally->scene->views[turn->views[0]], LAYER_SUPPORT, FIRST_READING, &support))
         return false;
     int64_t sum = 0;
 #pragma omp simd reduction(+ : sum)

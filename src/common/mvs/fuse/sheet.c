@@ -1,24 +1,14 @@
 #include "mvs/fuse/sheet.h"
 
-#include "base/jobs.h"
-#include "base/memory.h"
-
 #include <string.h>
 
-static const Layer layers[] = {LAYER_DEPTH, LAYER_NORMAL, LAYER_IMAGE};
-
-static bool lend_layer(void *context, int job)
-{
-    Sheet *sheet = context;
-    Loan *loans[] = {&sheet->depth, &sheet->normal, &sheet->image};
-    return view_lend(sheet->view, layers[job], loans[job]);
-}
-
-bool sheet_read(Sheet *sheet, const View *view)
+bool sheet_read(Sheet *sheet, const View *view, Reading reading)
 {
     *sheet = (Sheet){view, .claimed = raster_zeroed((view->camera.width + 7) / 8,
                                                     view->camera.height, 1, SAMPLE_U8)};
-    return jobs_each(COUNT_OF(layers), sheet, lend_layer);
+    return view_lend(view, LAYER_DEPTH, reading, &sheet->depth) &&
+           view_lend(view, LAYER_NORMAL, reading, &sheet->normal) &&
+           view_lend(view, LAYER_IMAGE, reading, &sheet->image);
 }
 
 void sheet_free(Sheet *sheet)

@@ -10,7 +10,7 @@ typedef struct {
 } Sheet;
 
 /* Leaves all pixels unclaimed. Free it even if this fails. */
-bool sheet_read(Sheet *sheet, const View *view);
+bool sheet_read(Sheet *sheet, const View *view, Reading reading);
 void sheet_free(Sheet *sheet);
 
 /* Copies part of a row, with 0 where a pixel is claimed. `left` is a multiple of 8. */
