@@ -11,6 +11,7 @@ from statistics import median
 import measure
 import numpy
 from measure import print_heading, print_row
+from numpy.typing import NDArray
 
 ORDERS = list(permutations(range(3)))
 ROUNDS = 2 * len(ORDERS)
@@ -36,7 +37,7 @@ def time_three_ways(stage: str, source: Path, work: Path, turn: int) -> list[flo
     return times
 
 
-def print_times(title: str, rounds: numpy.ndarray) -> None:
+def print_times(title: str, rounds: NDArray[numpy.float64]) -> None:
     one, two, pair = rounds.T
     ratios = [f"{median(r):.2f} ({min(r):.2f} to {max(r):.2f})" for r in (one / two, one / pair)]
     print_row(title, median(one), median(two), *ratios)

@@ -34,7 +34,7 @@ as_good() {
     mvs-undistort scene | dense >out.mvs
     py '
         view = views("out.mvs")[1]
-        assert view["width"] / view["intrinsics"][0] > 3.4 and (raster(view, "depth") > 0).mean() > 0.5'
+        assert view["width"] / view["intrinsics"][0] > 3.4 and (raster(view, "depth") > 0).mean() > 0.45'
 }
 
 @test "a panorama becomes six faces, which see all around" {

@@ -27,7 +27,7 @@ static int threads, preset = PRESET_INHERIT;
 __attribute__((constructor(101))) static void set_wait_policy(void)
 {
     setenv("OMP_WAIT_POLICY", "passive", 0);
-    setenv("GOMP_SPINCOUNT", "4000", 0);
+    setenv("GOMP_SPINCOUNT", "1000", 0);
 }
 
 /* Reads digits that end at the given character; gives -1 for anything else. */
