@@ -25,15 +25,15 @@ Raster raster_crop(const Raster *raster, Box box)
 
 static Taps taps_new(int from, int to)
 {
-    double step = (double)from / to, reach = (MAX(step, 1) + 1) / 2;
-    Taps taps = {MIN((int)ceil(2 * reach), from), allocate(to, sizeof(int)), NULL};
+    float step = (float)from / (float)to, reach = (MAX(step, 1) + 1) / 2;
+    Taps taps = {MIN((int)ceilf(2 * reach), from), allocate(to, sizeof(int)), NULL};
     taps.weights = allocate((size_t)to * taps.count, sizeof(float));
     for (int i = 0; i < to; i++) {
-        double centre = (i + 0.5) * step - 0.5;
-        float total = 0, *weights = taps.weights + (size_t)i * taps.count;
-        taps.first[i] = CLAMP((int)floor(centre - reach) + 1, 0, from - taps.count);
+        float centre = ((float)i + 0.5F) * step - 0.5F, total = 0;
+        float *weights = taps.weights + (size_t)i * taps.count;
+        taps.first[i] = CLAMP((int)floorf(centre - reach) + 1, 0, from - taps.count);
         for (int k = 0; k < taps.count; k++)
-            total += weights[k] = (float)CLAMP(reach - fabs(taps.first[i] + k - centre), 0, 1);
+            total += weights[k] = CLAMP(reach - fabsf((float)(taps.first[i] + k) - centre), 0, 1);
         for (int k = 0; k < taps.count; k++)
             weights[k] /= total;
     }
