@@ -9,8 +9,8 @@
 
 typedef struct {
     const Jobs *jobs;
-    int workers, threads;
-    bool ahead;
+    JobStep *prepare;
+    int threads;
     pthread_mutex_t lock;
     pthread_cond_t changed;
     int hired, started, delivered;
@@ -21,7 +21,7 @@ typedef struct {
 /* Takes a result to its delivery, on a thread of its own while `away`. */
 typedef struct {
     Queue *queue;
-    int job, slot;
+    int job, worker;
     bool away;
     pthread_t thread;
 } Courier;
@@ -63,7 +63,7 @@ static void *deliver(void *argument)
     const Jobs *jobs = courier->queue->jobs;
     if (wait_for_turn(courier->queue, courier->job))
         end_job(courier->queue, courier->job,
-                jobs->deliver(jobs->context, courier->job, courier->slot));
+                jobs->deliver(jobs->context, courier->job, courier->worker));
     return NULL;
 }
 
@@ -74,47 +74,42 @@ static void await_courier(Courier *courier)
     courier->away = false;
 }
 
-/* Gives the slot for the worker's next job. */
-static int send_courier(Courier *courier, int job, int slot)
+static void send_courier(Courier *courier, int job)
 {
     const Queue *queue = courier->queue;
-    await_courier(courier);
     courier->job = job;
-    courier->slot = slot;
-    courier->away = queue->ahead && queue->threads > 1 &&
+    courier->away = queue->prepare && queue->threads > 1 &&
                     pthread_create(&courier->thread, NULL, deliver, courier) == 0;
-    if (courier->away)
-        return (slot + queue->workers) % (2 * queue->workers);
-    deliver(courier);
-    return slot;
+    if (!courier->away)
+        deliver(courier);
 }
 
 static void *work(void *argument)
 {
     Queue *queue = argument;
     const Jobs *jobs = queue->jobs;
-    Courier courier = {.queue = queue};
     pthread_mutex_lock(&queue->lock);
-    int slot = queue->hired++;
+    Courier courier = {queue, .worker = queue->hired++};
     pthread_mutex_unlock(&queue->lock);
     omp_set_num_threads(queue->threads);
     for (int job; (job = take_job(queue)) >= 0;) {
-        if (!jobs->compute(jobs->context, job, slot))
+        bool ok = !queue->prepare || queue->prepare(jobs->context, job, courier.worker);
+        await_courier(&courier);
+        if (!ok || !jobs->compute(jobs->context, job, courier.worker))
             end_job(queue, job, false);
         else if (jobs->deliver)
-            slot = send_courier(&courier, job, slot);
+            send_courier(&courier, job);
     }
     await_courier(&courier);
     return NULL;
 }
 
-static bool run(const Jobs *jobs, bool ahead)
+bool jobs_run_ahead(const Jobs *jobs, JobStep *prepare)
 {
     int workers = CLAMP(jobs->count, 1, MAX(jobs->workers, 1)), threads = omp_get_max_threads();
     Queue queue = {.jobs = jobs,
-                   .workers = workers,
+                   .prepare = prepare,
                    .threads = jobs->threads ? jobs->threads : MAX(threads / workers, 1),
-                   .ahead = ahead,
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .changed = PTHREAD_COND_INITIALIZER,
                    .end = jobs->count};
@@ -132,12 +127,7 @@ static bool run(const Jobs *jobs, bool ahead)
 
 bool jobs_run(const Jobs *jobs)
 {
-    return run(jobs, false);
-}
-
-bool jobs_run_ahead(const Jobs *jobs)
-{
-    return run(jobs, true);
+    return jobs_run_ahead(jobs, NULL);
 }
 
 typedef struct {

@@ -4,22 +4,23 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* `worker` is below `workers`: keep a job's result in that slot until it is delivered. */
+typedef bool JobStep(void *context, int job, int worker);
+
 typedef struct {
     int count;
     int workers; /* jobs at a time */
     int threads; /* OpenMP threads that each may use; 0 shares the tool's among the workers */
     void *context;
-    /* `worker` is below `workers`: keep a job's result in that slot until it is delivered. */
-    bool (*compute)(void *context, int job, int worker);
-    /* Optional. One call at a time, in the jobs' order. */
-    bool (*deliver)(void *context, int job, int worker);
+    JobStep *compute;
+    JobStep *deliver; /* optional; one call at a time, in the jobs' order */
 } Jobs;
 
 /* Stops at the first job that fails, with its message. Results of later jobs are not delivered. */
 bool jobs_run(const Jobs *jobs);
-/* Likewise, but a worker with several threads begins its next job while a result is delivered, for
- * they would idle. So it has two slots, and `worker` is below twice `workers`. */
-bool jobs_run_ahead(const Jobs *jobs);
+/* With a step before each job's `compute`, which follows unless that step fails. A worker with
+ * several threads takes it while its last result is still being delivered. */
+bool jobs_run_ahead(const Jobs *jobs, JobStep *prepare);
 /* For jobs of one thread each, with nothing to deliver. */
 bool jobs_each(int count, void *context, bool (*compute)(void *context, int job));
 /* One for each thread, but no more than fit in a gigabyte. */

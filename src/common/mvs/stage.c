@@ -23,6 +23,14 @@ typedef struct {
     Cache *frames;
 } Variant;
 
+/* What a worker holds. It loads a view while the result of its last one is written. */
+typedef struct {
+    int views[MAX_SOURCES + 1], count; /* the view, then its sources */
+    Task task;
+    Maps maps;
+    Record result;
+} Desk;
+
 struct Work {
     Stage stage;
     const CommonOptions *options;
@@ -32,7 +40,7 @@ struct Work {
     int *last_jobs;
     int zoom_levels;
     Variant variants[VARIANTS];
-    Record *results; /* two for each worker */
+    Desk *desks;
     Output output;
     Progress progress;
 };
@@ -127,52 +135,61 @@ static Task task_of(const Work *work, const Variant *variant, int index, void *c
     return task;
 }
 
-static bool solve(Stage stage, Task *task, const View *view, Maps *maps, Record *result)
+static bool clear_desk(Work *work, Desk *desk, bool ok)
 {
-    if ((stage != STAGE_PATCHMATCH && !maps_load(task->backend, view, maps)) ||
-        !colours_load(view, task))
-        return false;
-    (stage == STAGE_PATCHMATCH   ? solve_from_scratch
-     : stage == STAGE_GEOMREFINE ? solve_from_maps
-                                 : filter_maps)(task, maps);
-    maps_store(task->backend, view, maps, result);
-    return true;
+    const View *view = &work->scene.views[desk->views[0]];
+    maps_release(&work->backend, &desk->maps);
+    ok = (work->backend.finish() || fail_in_view(view)) && ok;
+    cache_release(variant_of(work, view)->frames, desk->views, desk->count);
+    return ok;
+}
+
+static bool load_view(void *context, int job, int worker)
+{
+    Work *work = context;
+    Desk *desk = &work->desks[worker];
+    int index = work->list.views[job];
+    const View *view = &work->scene.views[index];
+    const Variant *variant = variant_of(work, view);
+    desk->maps = (Maps){.visibility_channels = visibility_channels(view)};
+    desk->count =
+        list_frames(&work->scene, index, variant->settings.max_sources, desk->views, &desk->maps);
+    if (desk->count == 1)
+        return true;
+    void *frames[MAX_SOURCES + 1];
+    if (!cache_acquire(variant->frames, desk->views, desk->count, frames))
+        return clear_desk(work, desk, false);
+    desk->task = task_of(work, variant, index, frames, desk->count);
+    return ((work->stage == STAGE_PATCHMATCH || maps_load(&work->backend, view, &desk->maps)) &&
+            colours_load(view, &desk->task)) ||
+           clear_desk(work, desk, false);
 }
 
 static bool compute_view(void *context, int job, int worker)
 {
     Work *work = context;
-    int index = work->list.views[job], views[MAX_SOURCES + 1];
-    const View *view = &work->scene.views[index];
-    const Variant *variant = variant_of(work, view);
-    Record *result = &work->results[worker];
-    *result = record_borrow(&view->record);
-    view_record_advance(result, work->stage, work->options->preset);
-    view_record_set_without(result, without | view->without);
-
-    Maps maps = {.visibility_channels = visibility_channels(view)};
-    int count = list_frames(&work->scene, index, variant->settings.max_sources, views, &maps);
-    if (count == 1) {
-        maps_store_empty(view, result);
+    Desk *desk = &work->desks[worker];
+    const View *view = &work->scene.views[work->list.views[job]];
+    record_free(&desk->result); /* a failure elsewhere may have left it undelivered */
+    desk->result = record_borrow(&view->record);
+    view_record_advance(&desk->result, work->stage, work->options->preset);
+    view_record_set_without(&desk->result, without | view->without);
+    if (desk->count == 1) {
+        maps_store_empty(view, &desk->result);
         return true;
     }
-    void *frames[MAX_SOURCES + 1];
-    bool ok = cache_acquire(variant->frames, views, count, frames);
-    if (ok) {
-        Task task = task_of(work, variant, index, frames, count);
-        ok = solve(work->stage, &task, view, &maps, result);
-    }
-    maps_release(&work->backend, &maps);
-    ok = (work->backend.finish() || fail_in_view(view)) && ok;
-    cache_release(variant->frames, views, count);
-    return ok;
+    (work->stage == STAGE_PATCHMATCH   ? solve_from_scratch
+     : work->stage == STAGE_GEOMREFINE ? solve_from_maps
+                                       : filter_maps)(&desk->task, &desk->maps);
+    maps_store(&work->backend, view, &desk->maps, &desk->result);
+    return clear_desk(work, desk, true);
 }
 
 static bool deliver_view(void *context, int job, int worker)
 {
     Work *work = context;
-    bool ok = record_write(&work->results[worker], &work->output);
-    record_free(&work->results[worker]);
+    bool ok = record_write(&work->desks[worker].result, &work->output);
+    record_free(&work->desks[worker].result);
     worklist_release(&work->list, work->last_jobs, job, &work->scene);
     progress_advance(&work->progress);
     return ok;
@@ -212,16 +229,15 @@ static bool run_views(Work *work)
         profile_start(&work->backend);
     double megapixels = prepare_views(work);
     Jobs jobs = {work->list.count, work->backend.workers, 0, work, compute_view, deliver_view};
-    int slots = 2 * jobs.workers;
-    work->results = allocate(slots, sizeof *work->results);
+    work->desks = allocate(jobs.workers, sizeof *work->desks);
     work->last_jobs = worklist_last_jobs(&work->list, &work->scene);
     work->progress = progress_start("views", work->list.count);
-    bool ok = jobs_run_ahead(&jobs);
+    bool ok = jobs_run_ahead(&jobs, load_view);
     if (ok && profile)
         profile_report(megapixels);
-    for (int i = 0; i < slots; i++)
-        record_free(&work->results[i]);
-    free(work->results);
+    for (int i = 0; i < jobs.workers; i++)
+        record_free(&work->desks[i].result);
+    free(work->desks);
     free(work->last_jobs);
     for (int i = 0; i < VARIANTS; i++)
         if (work->variants[i].frames)
