@@ -1,6 +1,6 @@
 /* Frames go through in batches. Within a batch, three steps each run side by side: what one frame
  * shows, what two frames show, and what needs both neighbours. The batch's last frame waits for
- * its next neighbour. What must go in order, decoding and tracking, is one job within a step.
+ * its next neighbour. Tracking must go in order, so it is one job within the last step.
  * Finished frames fill a window, on which the members in time run. */
 #include "vseg/pool/pool.h"
 
@@ -33,10 +33,9 @@ typedef struct {
     LabelFolder added[MAX_ADDED];
     Output *output;
     Progress progress;
-    int frames, count;                /* begun so far, and in this batch */
-    int batch, waiting;               /* the exposures that a batch can have, and that are read */
-    Exposure exposures[MAX_BATCH];    /* of this batch until they are analysed, then of the next */
-    Record pictures[MAX_BATCH];       /* of this batch */
+    int frames, count;                /* read so far, and in this batch */
+    Exposure exposures[MAX_BATCH];    /* of this batch */
+    Record pictures[MAX_BATCH];       /* the same */
     Analysis analyses[MAX_BATCH + 1]; /* the first is left from the batch before */
     Window window;
     const Volume *volume;
@@ -106,28 +105,13 @@ static bool analyse_frame(void *context, int job)
     return ok;
 }
 
-static bool read_batch(Pool *pool)
+static bool match_pair(void *context, int job)
 {
-    for (pool->waiting = 0; pool->waiting < pool->batch; pool->waiting++) {
-        if (!source_read(pool->source, &pool->exposures[pool->waiting]))
-            return false;
-        if (!pool->exposures[pool->waiting].pictures->data)
-            break;
-    }
-    return true;
-}
-
-/* The first job reads the next batch. Two more for each frame match it with the one before. */
-static bool read_or_match(void *context, int job)
-{
-    Pool *pool = context;
-    if (job == 0)
-        return read_batch(pool);
-    Analysis *earlier = &pool->analyses[(job - 1) / 2];
+    Analysis *earlier = &((Pool *)context)->analyses[job / 2];
     if (earlier->frame && job % 2)
-        cues_match_forward(earlier, earlier + 1);
-    else if (earlier->frame)
         cues_match_backward(earlier, earlier + 1);
+    else if (earlier->frame)
+        cues_match_forward(earlier, earlier + 1);
     return true;
 }
 
@@ -219,23 +203,27 @@ static bool hand_on(Pool *pool, int place)
     return !frame || window_add(&pool->window, frame);
 }
 
-static void begin_batch(Pool *pool)
+static bool read_batch(Pool *pool)
 {
-    pool->count = pool->waiting;
-    for (int i = 1; i <= pool->count; i++) {
-        pool->analyses[i].frame = allocate(1, sizeof(Frame));
-        pool->analyses[i].frame->index = pool->frames++;
+    int wanted = MIN(2 * omp_get_max_threads(), MAX_BATCH);
+    for (pool->count = 0; pool->count < wanted; pool->count++) {
+        if (!source_read(pool->source, &pool->exposures[pool->count]))
+            return false;
+        if (!pool->exposures[pool->count].pictures->data)
+            break;
+        Frame *frame = pool->analyses[pool->count + 1].frame = allocate(1, sizeof *frame);
+        frame->index = pool->frames++;
     }
+    return true;
 }
 
 /* An empty batch finishes the clip's last frame. */
 static bool process_batch(Pool *pool)
 {
-    begin_batch(pool);
     Analysis *analyses = pool->analyses;
     int settled = MAX(pool->count, 1);
-    bool ok = jobs_each(pool->count, pool, analyse_frame) &&
-              jobs_each(1 + 2 * pool->count, pool, read_or_match);
+    bool ok =
+        jobs_each(pool->count, pool, analyse_frame) && jobs_each(2 * pool->count, pool, match_pair);
     for (int i = 0; ok && i < pool->count; i++) {
         analyses[i + 1].frame->cut =
             !analyses[i].frame || cues_follow(&analyses[i], &analyses[i + 1]);
@@ -304,7 +292,6 @@ static void pool_free(Pool *pool)
 bool pool_run(const TextList *paths, const PoolOptions *options, Output *output)
 {
     Pool pool = {.output = output, .window = {process_window, &pool}};
-    pool.batch = MIN(2 * omp_get_max_threads(), MAX_BATCH);
     pool.clip.source = format_text("%s", options->source ? options->source : paths->items[0]);
     pool.clip.preset = options->preset == PRESET_INHERIT ? PRESET_DEFAULT : options->preset;
     int kilopixels =
@@ -314,9 +301,9 @@ bool pool_run(const TextList *paths, const PoolOptions *options, Output *output)
         pool.source = source_open(paths, options->layout, 1000 * kilopixels, &pool.clip);
     pool.clip.stereo &= !options->no_depth;
     pool.progress = progress_start("frames", 0);
-    ok = pool.source && record_send(clip_record(&pool.clip), output) && read_batch(&pool);
+    ok = pool.source && record_send(clip_record(&pool.clip), output);
     for (bool more = true; ok && more; more = pool.count > 0)
-        ok = process_batch(&pool);
+        ok = read_batch(&pool) && process_batch(&pool);
     ok =
         window_finish(&pool.window, ok) && record_send(end_record(&pool.clip, pool.frames), output);
     if (ok)
