@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
-enum { VECTOR_BYTES = 64, HUGE_PAGE = 2 << 20, NEARLY_HUGE = HUGE_PAGE / 4 * 3 };
+enum { VECTOR_BYTES = 64, NEARLY_HUGE = HUGE_PAGE / 4 * 3 };
 
 static void (*out_of_memory)(void) = abort;
 
@@ -29,14 +29,18 @@ void *allocate(size_t count, size_t size)
     return allocated(calloc(count ? count : 1, size ? size : 1));
 }
 
-/* Faults on small pages cost ten times as much, so a nearly whole huge page is made whole. */
+size_t suited_to_pages(size_t bytes)
+{
+    return bytes % HUGE_PAGE < NEARLY_HUGE ? MAX(bytes, 1) : roundup(bytes, HUGE_PAGE);
+}
+
 void *allocate_pixels(size_t count, size_t size)
 {
     size_t bytes;
     void *memory = NULL;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
         return allocated(NULL);
-    bytes = bytes % HUGE_PAGE < NEARLY_HUGE ? MAX(bytes, 1) : roundup(bytes, HUGE_PAGE);
+    bytes = suited_to_pages(bytes);
     if (posix_memalign(&memory, bytes < HUGE_PAGE ? VECTOR_BYTES : HUGE_PAGE, bytes))
         return allocated(NULL);
     if (bytes >= HUGE_PAGE)

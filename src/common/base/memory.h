@@ -9,10 +9,14 @@
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
+enum { HUGE_PAGE = 2 << 20 };
+
 /* Zeroed. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 /* Not zeroed. Aligned for any vector; on huge pages if large, which saves most page faults. */
 void *allocate_pixels(size_t count, size_t size) __attribute__((returns_nonnull));
+/* Faults on small pages cost ten times as much, so a nearly whole huge page is made whole. */
+size_t suited_to_pages(size_t bytes);
 void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 /* Makes room for element number `count` of an array that grows one element at a time from NULL. */
 void *grow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -1,7 +1,7 @@
 #include "mvs/engine/cpu.h"
 
 #include "base/linear.h"
-#include "base/memory.h"
+#include "base/pages.h"
 #include "mvs/engine/backend.h"
 
 #include <omp.h>
@@ -14,15 +14,20 @@
 enum { THREADS_FOR_A_VIEW = 4, COPY_BYTES = 1 << 18 };
 enum { TILES_FOR_A_THREAD = 48, TALLEST_TILE = 16, NARROWEST_TILE = 32, WIDEST_TILE = 128 };
 
+/* The first guard also holds the size. */
 static void *allocate_guarded(size_t bytes)
 {
-    return (char *)allocate_pixels(bytes + 2 * (size_t)STRAY_BYTES, 1) + STRAY_BYTES;
+    size_t size = bytes + 2 * (size_t)STRAY_BYTES, *block = pages_allocate(size);
+    *block = size;
+    return (char *)block + STRAY_BYTES;
 }
 
 static void release_guarded(void *memory)
 {
-    if (memory)
-        free((char *)memory - STRAY_BYTES);
+    if (!memory)
+        return;
+    size_t *block = (size_t *)((char *)memory - STRAY_BYTES);
+    pages_release(block, *block);
 }
 
 /* Each thread takes one stretch, and so its own pages. */
