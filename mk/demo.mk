@@ -1,7 +1,7 @@
 # `make demo` leaves its results in demo/. `make bench [DATA=folder] [ONLY=pattern]` measures the
 # scenes in DATA/mvs, or generated ones; docs/benchmarks.md describes the other benchmarks.
 
-BENCHMARKS := $(addprefix bench-,mvs points presets threads scale colmap)
+BENCHMARKS := $(addprefix bench-,mvs points presets threads sizes scale colmap)
 .PHONY: demo demo-mvs bench $(BENCHMARKS)
 demo: demo-mvs
 bench: bench-mvs

@@ -42,11 +42,11 @@ int main(int argc, char **argv)
     Scene scene = {0};
     Cloud cloud = {0};
     Output ply, visibility = {0};
-    settings.with_views = visibility_path;
     bool ok = output_open(&ply, common->output) &&
               (!visibility_path || output_open(&visibility, visibility_path)) &&
-              scene_load(&scene, &common->arguments) && cloud_open(&cloud, &scene, &settings) &&
-              fuse_scene(&scene, common, &cloud) && cloud_write(&cloud, &ply, &visibility);
+              scene_load(&scene, &common->arguments) &&
+              cloud_open(&cloud, &scene, &settings, &ply, visibility_path ? &visibility : NULL) &&
+              fuse_scene(&scene, common, &cloud) && cloud_finish(&cloud);
     cloud_close(&cloud);
     scene_free(&scene);
     return tool_finish(output_close(&ply, output_close(&visibility, ok)));

@@ -39,7 +39,7 @@ def time_three_ways(stage: str, source: Path, work: Path, turn: int) -> list[flo
 
 def print_times(title: str, rounds: NDArray[numpy.float64]) -> None:
     one, two, pair = rounds.T
-    ratios = [f"{median(r):.2f} ({min(r):.2f} to {max(r):.2f})" for r in (one / two, one / pair)]
+    ratios = [measure.spread(list(r)) for r in (one / two, one / pair)]
     print_row(title, median(one), median(two), *ratios)
 
 

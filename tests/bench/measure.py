@@ -10,6 +10,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 Command = Sequence[object]
@@ -78,11 +79,17 @@ def time_command(*command: object, cwd: Path | None = None) -> Cost:
     return time_pipe([command], cwd)[0]
 
 
-def time_pipeline(scene: Path, out: Path, *arguments: object) -> list[Cost]:
-    """Leaves out/cloud.ply and out/filtered.mvs. The arguments go to mvs-undistort."""
+def pipeline(scene: Path, out: Path, *arguments: object) -> list[list[object]]:
+    """The six tools, which leave out/cloud.ply. The arguments go to mvs-undistort."""
     commands: list[list[object]] = [[f"mvs-{stage}", "-q"] for stage in STAGES]
     commands[0] += [scene, *arguments]
     commands[-1] += ["-o", out / "cloud.ply"]
+    return commands
+
+
+def time_pipeline(scene: Path, out: Path, *arguments: object) -> list[Cost]:
+    """Also leaves out/filtered.mvs."""
+    commands = pipeline(scene, out, *arguments)
     commands.insert(-1, ["tee", out / "filtered.mvs"])
     *before, _, fusion = time_pipe(commands)
     return [*before, fusion]
@@ -100,6 +107,10 @@ def score(scene: Path, *arguments: object) -> dict[str, Any]:
 
 def pair(shares: Sequence[float]) -> str:
     return " / ".join(f"{share:.3f}" for share in shares)
+
+
+def spread(figures: Sequence[float]) -> str:
+    return f"{median(figures):.2f} ({min(figures):.2f} to {max(figures):.2f})"
 
 
 def print_heading(*titles: str) -> None:

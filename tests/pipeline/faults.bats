@@ -61,6 +61,18 @@ flip_byte() {
     spares damaged stereopipe-info --check raster.mvs
 }
 
+@test "damage to a view's own rasters is noticed, whatever its sources need" {
+    for key in image depth normal visibility confidence; do
+        py 'def damaged(tiff): return tiff[:999] + bytes([tiff[999] ^ 4]) + tiff[1000:]
+        emit({**r, sys.argv[1]: damaged(r[sys.argv[1]])} if r.get("index") == 0 else r
+             for r in records(S + "patchmatch.mvs"))' $key >raster.mvs
+        for tool in mvs-geomrefine mvs-filter; do
+            spares "view 0000.jpg: '$key': damaged" $tool --view 0000.jpg raster.mvs
+            spares "view 0000.jpg: '$key': damaged" $tool --view 0000.jpg --without geometric raster.mvs
+        done
+    done
+}
+
 @test "a newer format is refused" {
     py 'emit({**r, "version": 2} for r in records(S + "select.mvs"))' >new.mvs
     spares 'format version 2.*upgrade' mvs-patchmatch new.mvs
@@ -81,6 +93,8 @@ flip_byte() {
     limited() { (ulimit -f 20 && "$@"); }
     spares 'results/out: File too large' limited mvs-filter "$SHARED/geomrefine.mvs"
     spares 'temporary file.*File too large' limited mvs-filter <(cat "$SHARED/geomrefine.mvs")
+    spares 'results/out: File too large' limited mvs-fuse "$SHARED/filter.mvs"
+    refuses 'temporary file.*File too large' limited mvs-fuse "$SHARED/filter.mvs" -o /dev/null
     refuses 'maps/depth/0000.tif.*File too large' limited mvs-export "$SHARED/filter.mvs" -o maps
     [[ -z $(find maps -type f) ]]
 }

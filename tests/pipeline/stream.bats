@@ -26,6 +26,22 @@ setup_file() {
     done
 }
 
+@test "a large view does not depend on what the one before left in memory" {
+    scene large --kind plane --views 3 --size 900x700 --no-truth
+    mvs-undistort large --preset fast | mvs-select >input.mvs
+    for stage in patchmatch geomrefine filter; do
+        "mvs-$stage" input.mvs -o all.mvs
+        "mvs-$stage" input.mvs --view 0002.jpg -o alone.mvs
+        py 'assert views("all.mvs")[2] == views("alone.mvs")[0]'
+        mv all.mvs input.mvs
+    done
+}
+
+@test "a cloud and its lists of views are the same by pipe and by file" {
+    mvs-fuse "$SHARED/filter.mvs" --vis views.vis | cmp - "$SHARED/cloud.ply"
+    mvs-fuse "$SHARED/filter.mvs" --vis - -o cloud.ply | cmp - views.vis
+}
+
 @test "more shards than views leave valid, empty streams" {
     for shard in {1..7}; do mvs-filter --shard "$shard/7" "$SHARED/geomrefine.mvs"; done |
         mvs-fuse | cmp - "$SHARED/cloud.ply"

@@ -17,18 +17,13 @@ typedef struct {
     atomic_int begun;
 } Plan;
 
-static bool prepare(void *context, int job, int worker)
-{
-    (void)job, (void)worker;
-    ((Plan *)context)->begun++;
-    return true;
-}
-
 static bool compute(void *context, int job, int worker)
 {
     Plan *plan = context;
-    plan->slots[worker] = job;
+    plan->begun++;
     usleep(plan->pauses[job]);
+    jobs_await_delivery();
+    plan->slots[worker] = job;
     error_set("%d", job);
     return !plan->bad_computing[job];
 }
@@ -66,7 +61,7 @@ TEST(results_come_in_order_up_to_the_first_failure)
         int end = draw_plan(&random, delivers, &plan);
         Jobs jobs = {COUNT,   1 + i % MOST_WORKERS,     1 + i / 72, &plan,
                      compute, delivers ? deliver : NULL};
-        assert_int_equal(jobs_run_ahead(&jobs, i % 3 == 1 ? NULL : prepare), end == COUNT);
+        assert_int_equal((i % 3 == 1 ? jobs_run : jobs_run_ahead)(&jobs), end == COUNT);
         assert_true(end == COUNT || strtol(error_message(), NULL, 10) == end);
         assert_int_equal(plan.count, delivers ? end : 0);
         for (int job = 0; job < plan.count; job++)
@@ -85,17 +80,17 @@ static bool wait_for_next(void *context, int job, int worker)
     return false;
 }
 
-TEST(a_worker_prepares_during_its_delivery)
+TEST(a_worker_goes_on_during_its_delivery)
 {
     Plan plan = {0};
-    assert_ok(jobs_run_ahead(&(Jobs){COUNT, 1, 2, &plan, compute, wait_for_next}, prepare));
+    assert_ok(jobs_run_ahead(&(Jobs){COUNT, 1, 2, &plan, compute, wait_for_next}));
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(results_come_in_order_up_to_the_first_failure),
-        cmocka_unit_test(a_worker_prepares_during_its_delivery),
+        cmocka_unit_test(a_worker_goes_on_during_its_delivery),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

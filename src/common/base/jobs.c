@@ -9,7 +9,7 @@
 
 typedef struct {
     const Jobs *jobs;
-    JobStep *prepare;
+    bool ahead;
     int threads;
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -25,6 +25,8 @@ typedef struct {
     bool away;
     pthread_t thread;
 } Courier;
+
+static _Thread_local Courier *own_courier;
 
 /* Gives -1 when there is nothing left to do. */
 static int take_job(Queue *queue)
@@ -67,18 +69,19 @@ static void *deliver(void *argument)
     return NULL;
 }
 
-static void await_courier(Courier *courier)
+void jobs_await_delivery(void)
 {
-    if (courier->away)
-        pthread_join(courier->thread, NULL);
-    courier->away = false;
+    if (!own_courier || !own_courier->away)
+        return;
+    pthread_join(own_courier->thread, NULL);
+    own_courier->away = false;
 }
 
 static void send_courier(Courier *courier, int job)
 {
     const Queue *queue = courier->queue;
     courier->job = job;
-    courier->away = queue->prepare && queue->threads > 1 &&
+    courier->away = queue->ahead && queue->threads > 1 &&
                     pthread_create(&courier->thread, NULL, deliver, courier) == 0;
     if (!courier->away)
         deliver(courier);
@@ -89,26 +92,28 @@ static void *work(void *argument)
     Queue *queue = argument;
     const Jobs *jobs = queue->jobs;
     pthread_mutex_lock(&queue->lock);
-    Courier courier = {queue, .worker = queue->hired++};
+    Courier courier = {queue, .worker = queue->hired++}, *outer = own_courier;
     pthread_mutex_unlock(&queue->lock);
+    own_courier = &courier;
     omp_set_num_threads(queue->threads);
     for (int job; (job = take_job(queue)) >= 0;) {
-        bool ok = !queue->prepare || queue->prepare(jobs->context, job, courier.worker);
-        await_courier(&courier);
-        if (!ok || !jobs->compute(jobs->context, job, courier.worker))
+        bool ok = jobs->compute(jobs->context, job, courier.worker);
+        jobs_await_delivery();
+        if (!ok)
             end_job(queue, job, false);
         else if (jobs->deliver)
             send_courier(&courier, job);
     }
-    await_courier(&courier);
+    jobs_await_delivery();
+    own_courier = outer;
     return NULL;
 }
 
-bool jobs_run_ahead(const Jobs *jobs, JobStep *prepare)
+static bool run(const Jobs *jobs, bool ahead)
 {
     int workers = CLAMP(jobs->count, 1, MAX(jobs->workers, 1)), threads = omp_get_max_threads();
     Queue queue = {.jobs = jobs,
-                   .prepare = prepare,
+                   .ahead = ahead,
                    .threads = jobs->threads ? jobs->threads : MAX(threads / workers, 1),
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .changed = PTHREAD_COND_INITIALIZER,
@@ -127,7 +132,12 @@ bool jobs_run_ahead(const Jobs *jobs, JobStep *prepare)
 
 bool jobs_run(const Jobs *jobs)
 {
-    return jobs_run_ahead(jobs, NULL);
+    return run(jobs, false);
+}
+
+bool jobs_run_ahead(const Jobs *jobs)
+{
+    return run(jobs, true);
 }
 
 typedef struct {

@@ -18,9 +18,10 @@ typedef struct {
 
 /* Stops at the first job that fails, with its message. Results of later jobs are not delivered. */
 bool jobs_run(const Jobs *jobs);
-/* With a step before each job's `compute`, which follows unless that step fails. A worker with
- * several threads takes it while its last result is still being delivered. */
-bool jobs_run_ahead(const Jobs *jobs, JobStep *prepare);
+/* A worker with several threads starts its next job while its last result is being delivered. */
+bool jobs_run_ahead(const Jobs *jobs);
+/* Such a job calls this before it touches its slot. Elsewhere it does nothing. */
+void jobs_await_delivery(void);
 /* For jobs of one thread each, with nothing to deliver. */
 bool jobs_each(int count, void *context, bool (*compute)(void *context, int job));
 /* One for each thread, but no more than fit in a gigabyte. */

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
-enum { VECTOR_BYTES = 64, NEARLY_HUGE = HUGE_PAGE / 4 * 3 };
+enum { NEARLY_HUGE = HUGE_PAGE / 4 * 3 };
 
 static void (*out_of_memory)(void) = abort;
 

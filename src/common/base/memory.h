@@ -9,7 +9,7 @@
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
-enum { HUGE_PAGE = 2 << 20 };
+enum { VECTOR_BYTES = 64, HUGE_PAGE = 2 << 20 };
 
 /* Zeroed. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));

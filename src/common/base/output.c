@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #define DESCRIPTORS "/proc/self/fd"
-enum { MAX_UNFINISHED = 1024, PIPE_BYTES = 1 << 20 };
+enum { MAX_UNFINISHED = 1024, PIPE_BYTES = 1 << 20, BUFFER_BYTES = 1 << 17 };
 
 static _Atomic(char *) unfinished[MAX_UNFINISHED];
 
@@ -86,6 +86,12 @@ static int open_destination(Output *output, const char *path)
     return output->path ? open_temporary(output, exists ? status.st_mode & 0777 : 0666) : -1;
 }
 
+static void attach(Output *output, int descriptor, const char *mode)
+{
+    output->file = allocated(fdopen(descriptor, mode));
+    setvbuf(output->file, output->buffer = allocate_pixels(BUFFER_BYTES, 1), _IOFBF, BUFFER_BYTES);
+}
+
 bool output_open_text(Output *output, const char *path)
 {
     *output =
@@ -93,7 +99,7 @@ bool output_open_text(Output *output, const char *path)
     int descriptor = open_destination(output, path);
     if (descriptor < 0)
         return output_close(output, fail_errno("cannot write %s", output->name));
-    output->file = allocated(fdopen(descriptor, "wb"));
+    attach(output, descriptor, "wb");
     fcntl(descriptor, F_SETPIPE_SZ, PIPE_BYTES); /* fewer wake-ups, if it is a pipe */
     return true;
 }
@@ -105,9 +111,26 @@ bool output_open(Output *output, const char *path)
             output_close(output, fail("the output is binary: send it to a pipe or a file")));
 }
 
+bool output_open_scratch(Output *output)
+{
+    int descriptor = open_scratch_file();
+    *output = (Output){0};
+    if (descriptor < 0)
+        return false;
+    output->name = format_text("a temporary file (see TMPDIR)");
+    attach(output, descriptor, "w+b");
+    return true;
+}
+
 bool output_write(Output *output, const void *bytes, size_t size)
 {
     return !size || fwrite(bytes, 1, size, output->file) == size ||
+           fail_errno("cannot write %s", output->name);
+}
+
+bool output_flush(Output *output)
+{
+    return (fflush(output->file) == 0 && !ferror(output->file)) ||
            fail_errno("cannot write %s", output->name);
 }
 
@@ -129,6 +152,7 @@ bool output_close(Output *output, bool ok)
     free(output->name);
     free(output->path);
     free(output->temporary);
+    free(output->buffer);
     *output = (Output){0};
     return ok;
 }
@@ -159,10 +183,4 @@ int open_scratch_file(void)
         unlink(path);
     free(path);
     return descriptor;
-}
-
-FILE *open_scratch_stream(void)
-{
-    int descriptor = open_scratch_file();
-    return descriptor < 0 ? NULL : allocated(fdopen(descriptor, "w+b"));
 }

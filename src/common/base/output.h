@@ -10,13 +10,17 @@ typedef struct {
     char *name;      /* for messages */
     char *path;      /* the final name; NULL for a pipe or device */
     char *temporary; /* the name until then, if it has one */
+    char *buffer;
 } Output;
 
 /* NULL and "-" mean standard output. A terminal is refused, for the data are binary. */
 bool output_open(Output *output, const char *path);
 /* The same for text, which may go to a terminal. */
 bool output_open_text(Output *output, const char *path);
+/* An unlinked file in TMPDIR, which may also be read. */
+bool output_open_scratch(Output *output);
 bool output_write(Output *output, const void *bytes, size_t size);
+bool output_flush(Output *output);
 /* Keeps the file if `ok` and it was written in full, else removes it. Gives whether it was kept,
  * and leaves an earlier error's message in place. Safe on a zeroed or unopened output. */
 bool output_close(Output *output, bool ok);
@@ -28,5 +32,3 @@ void output_remove_unfinished(void);
 bool make_parent_folders(const char *path);
 /* An unlinked file in TMPDIR, or -1. */
 int open_scratch_file(void);
-/* The same as a stream, or NULL. */
-FILE *open_scratch_stream(void);

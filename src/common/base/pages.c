@@ -8,8 +8,12 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-/* At most one page in so many is kept, which leaves room under the peak for other memory. */
-enum { SPARE_SHARE = 3 };
+/* Spare pages leave one part in so many of the peak to other memory, such as mapped files. */
+enum { MARGIN = 8 };
+
+typedef struct {
+    _Alignas(VECTOR_BYTES) size_t size;
+} Header;
 
 typedef struct Page {
     struct Page *next;
@@ -38,14 +42,15 @@ static Page *take_spare(void)
 static size_t keep_spares(char *pages, size_t count)
 {
     pthread_mutex_lock(&pool.lock);
-    size_t kept = MIN(count, pool.most_used / SPARE_SHARE - pool.spares);
+    pool.used -= count;
+    size_t held = pool.used + pool.spares, limit = pool.most_used - pool.most_used / MARGIN;
+    size_t kept = MIN(count, limit - MIN(held, limit));
     for (size_t i = 0; i < kept; i++) {
         Page *page = (Page *)(pages + i * HUGE_PAGE);
         page->next = pool.spare;
         pool.spare = page;
     }
     pool.spares += kept;
-    pool.used -= count;
     pthread_mutex_unlock(&pool.lock);
     return kept;
 }
@@ -62,16 +67,8 @@ static char *map_aligned(size_t bytes)
     return start + lead;
 }
 
-static size_t mapped_size(size_t bytes)
+static void *map_with_spares(size_t size)
 {
-    return roundup(suited_to_pages(bytes), (size_t)getpagesize());
-}
-
-void *pages_allocate(size_t bytes)
-{
-    size_t size = mapped_size(bytes);
-    if (size < HUGE_PAGE)
-        return allocate_pixels(bytes, 1);
     char *block = map_aligned(size);
     for (char *place = block; place + HUGE_PAGE <= block + size; place += HUGE_PAGE) {
         Page *page = take_spare();
@@ -82,13 +79,24 @@ void *pages_allocate(size_t bytes)
     return block;
 }
 
-void pages_release(void *block, size_t bytes)
+void *pages_allocate(size_t bytes)
 {
-    size_t size = mapped_size(bytes);
+    size_t size = sizeof(Header) + bytes, mapped = roundup(suited_to_pages(size), getpagesize());
+    Header *header = mapped < HUGE_PAGE ? allocate_pixels(size, 1) : map_with_spares(mapped);
+    header->size = mapped;
+    return header + 1;
+}
+
+void pages_release(void *memory)
+{
+    if (!memory)
+        return;
+    Header *header = (Header *)memory - 1;
+    size_t size = header->size;
     if (size < HUGE_PAGE) {
-        free(block);
+        free(header);
         return;
     }
-    size_t kept = keep_spares(block, size / HUGE_PAGE) * HUGE_PAGE;
-    munmap((char *)block + kept, size - kept);
+    size_t kept = keep_spares((char *)header, size / HUGE_PAGE) * HUGE_PAGE;
+    munmap((char *)header + kept, size - kept);
 }

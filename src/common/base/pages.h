@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-/* Like allocate_pixels(). */
+/* Not zeroed, and aligned for any vector. */
 void *pages_allocate(size_t bytes) __attribute__((returns_nonnull));
-/* With the size that was asked for. */
-void pages_release(void *block, size_t bytes);
+/* Safe on NULL. */
+void pages_release(void *memory);

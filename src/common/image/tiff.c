@@ -2,6 +2,7 @@
 
 #include "base/linear.h"
 #include "base/memory.h"
+#include "base/pages.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -122,11 +123,11 @@ static void write_tags(TIFF *tiff, const Raster *raster, TiffCoding coding, int 
     }
 }
 
-static Memory memory_for(const Raster *raster, TiffCoding coding)
+/* Enough for a plain TIFF. A compressed one grows. */
+static size_t capacity_for(const Raster *raster, TiffCoding coding)
 {
-    size_t capacity = HEADER_ROOM + 16 * (size_t)raster->height;
-    capacity += coding == TIFF_PLAIN ? raster_bytes(raster) : 0;
-    return (Memory){.bytes = allocate_pixels(capacity, 1), .capacity = capacity};
+    return HEADER_ROOM + 16 * (size_t)raster->height +
+           (coding == TIFF_PLAIN ? raster_bytes(raster) : 0);
 }
 
 static bool needs_big_tiff(const Raster *raster)
@@ -153,13 +154,16 @@ static uint8_t *write_tiff(const Raster *raster, TiffCoding coding, Memory memor
 
 uint8_t *tiff_encode(const Raster *raster, TiffCoding coding, size_t *size)
 {
-    return write_tiff(raster, coding, memory_for(raster, coding), size);
+    Memory memory = {.capacity = capacity_for(raster, coding)};
+    memory.bytes = allocate_pixels(memory.capacity, 1);
+    return write_tiff(raster, coding, memory, size);
 }
 
 /* libtiff puts the strips right after the header, and finds them in place. */
 uint8_t *tiff_encode_fetched(const Raster *raster, Fetch *fetch, size_t *size)
 {
-    Memory memory = memory_for(raster, TIFF_PLAIN);
+    Memory memory = {.capacity = capacity_for(raster, TIFF_PLAIN)};
+    memory.bytes = pages_allocate(memory.capacity);
     Raster placed = *raster;
     placed.u8 =
         memory.bytes + (needs_big_tiff(raster) ? sizeof(TIFFHeaderBig) : sizeof(TIFFHeaderClassic));

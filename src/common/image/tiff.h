@@ -10,7 +10,8 @@ typedef void Fetch(void *to, const void *from, size_t bytes);
 
 /* The TIFF holds a checksum of the samples. The caller frees the bytes. */
 uint8_t *tiff_encode(const Raster *raster, TiffCoding coding, size_t *size);
-/* For samples that lie elsewhere, as on a GPU: `fetch` copies them straight into a plain TIFF. */
+/* For samples that lie elsewhere, as on a GPU: `fetch` copies them straight into a plain TIFF.
+ * The caller gives the bytes to pages_release(). */
 uint8_t *tiff_encode_fetched(const Raster *raster, Fetch *fetch, size_t *size);
 /* Reads strips or tiles, interleaved or planar, and verifies our checksum where there is one. */
 bool tiff_decode(const uint8_t *bytes, size_t size, Raster *raster);

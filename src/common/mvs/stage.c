@@ -23,14 +23,6 @@ typedef struct {
     Cache *frames;
 } Variant;
 
-/* What a worker holds. It loads a view while the result of its last one is written. */
-typedef struct {
-    int views[MAX_SOURCES + 1], count; /* the view, then its sources */
-    Task task;
-    Maps maps;
-    Record result;
-} Desk;
-
 struct Work {
     Stage stage;
     const CommonOptions *options;
@@ -40,7 +32,7 @@ struct Work {
     int *last_jobs;
     int zoom_levels;
     Variant variants[VARIANTS];
-    Desk *desks;
+    Record *results; /* for each worker */
     Output output;
     Progress progress;
 };
@@ -135,61 +127,59 @@ static Task task_of(const Work *work, const Variant *variant, int index, void *c
     return task;
 }
 
-static bool clear_desk(Work *work, Desk *desk, bool ok)
+static bool solve(const Work *work, const View *view, Task *task, Maps *maps)
 {
-    const View *view = &work->scene.views[desk->views[0]];
-    maps_release(&work->backend, &desk->maps);
-    ok = (work->backend.finish() || fail_in_view(view)) && ok;
-    cache_release(variant_of(work, view)->frames, desk->views, desk->count);
-    return ok;
+    if ((work->stage != STAGE_PATCHMATCH && !maps_load(view, task, maps)) ||
+        !colours_load(view, task))
+        return false;
+    (work->stage == STAGE_PATCHMATCH   ? solve_from_scratch
+     : work->stage == STAGE_GEOMREFINE ? solve_from_maps
+                                       : filter_maps)(task, maps);
+    return true;
 }
 
-static bool load_view(void *context, int job, int worker)
+static Record *begin_result(const Work *work, const View *view, int worker)
 {
-    Work *work = context;
-    Desk *desk = &work->desks[worker];
-    int index = work->list.views[job];
-    const View *view = &work->scene.views[index];
-    const Variant *variant = variant_of(work, view);
-    desk->maps = (Maps){.visibility_channels = visibility_channels(view)};
-    desk->count =
-        list_frames(&work->scene, index, variant->settings.max_sources, desk->views, &desk->maps);
-    if (desk->count == 1)
-        return true;
-    void *frames[MAX_SOURCES + 1];
-    if (!cache_acquire(variant->frames, desk->views, desk->count, frames))
-        return clear_desk(work, desk, false);
-    desk->task = task_of(work, variant, index, frames, desk->count);
-    return ((work->stage == STAGE_PATCHMATCH || maps_load(&work->backend, view, &desk->maps)) &&
-            colours_load(view, &desk->task)) ||
-           clear_desk(work, desk, false);
+    Record *result = &work->results[worker];
+    jobs_await_delivery();
+    record_free(result); /* a failure elsewhere may have left it undelivered */
+    *result = record_borrow(&view->record);
+    view_record_advance(result, work->stage, work->options->preset);
+    view_record_set_without(result, without | view->without);
+    return result;
 }
 
 static bool compute_view(void *context, int job, int worker)
 {
     Work *work = context;
-    Desk *desk = &work->desks[worker];
-    const View *view = &work->scene.views[work->list.views[job]];
-    record_free(&desk->result); /* a failure elsewhere may have left it undelivered */
-    desk->result = record_borrow(&view->record);
-    view_record_advance(&desk->result, work->stage, work->options->preset);
-    view_record_set_without(&desk->result, without | view->without);
-    if (desk->count == 1) {
-        maps_store_empty(view, &desk->result);
+    int index = work->list.views[job], views[MAX_SOURCES + 1];
+    const View *view = &work->scene.views[index];
+    const Variant *variant = variant_of(work, view);
+    Maps maps = {.visibility_channels = visibility_channels(view)};
+    int count = list_frames(&work->scene, index, variant->settings.max_sources, views, &maps);
+    if (count == 1) {
+        maps_store_empty(view, begin_result(work, view, worker));
         return true;
     }
-    (work->stage == STAGE_PATCHMATCH   ? solve_from_scratch
-     : work->stage == STAGE_GEOMREFINE ? solve_from_maps
-                                       : filter_maps)(&desk->task, &desk->maps);
-    maps_store(&work->backend, view, &desk->maps, &desk->result);
-    return clear_desk(work, desk, true);
+    void *frames[MAX_SOURCES + 1];
+    bool ok = cache_acquire(variant->frames, views, count, frames);
+    if (ok) {
+        Task task = task_of(work, variant, index, frames, count);
+        ok = solve(work, view, &task, &maps);
+    }
+    if (ok)
+        maps_store(&work->backend, view, &maps, begin_result(work, view, worker));
+    maps_release(&work->backend, &maps);
+    ok = (work->backend.finish() || fail_in_view(view)) && ok;
+    cache_release(variant->frames, views, count);
+    return ok;
 }
 
 static bool deliver_view(void *context, int job, int worker)
 {
     Work *work = context;
-    bool ok = record_write(&work->desks[worker].result, &work->output);
-    record_free(&work->desks[worker].result);
+    bool ok = record_write(&work->results[worker], &work->output);
+    record_free(&work->results[worker]);
     worklist_release(&work->list, work->last_jobs, job, &work->scene);
     progress_advance(&work->progress);
     return ok;
@@ -229,15 +219,15 @@ static bool run_views(Work *work)
         profile_start(&work->backend);
     double megapixels = prepare_views(work);
     Jobs jobs = {work->list.count, work->backend.workers, 0, work, compute_view, deliver_view};
-    work->desks = allocate(jobs.workers, sizeof *work->desks);
+    work->results = allocate(jobs.workers, sizeof *work->results);
     work->last_jobs = worklist_last_jobs(&work->list, &work->scene);
     work->progress = progress_start("views", work->list.count);
-    bool ok = jobs_run_ahead(&jobs, load_view);
+    bool ok = jobs_run_ahead(&jobs);
     if (ok && profile)
         profile_report(megapixels);
     for (int i = 0; i < jobs.workers; i++)
-        record_free(&work->desks[i].result);
-    free(work->desks);
+        record_free(&work->results[i]);
+    free(work->results);
     free(work->last_jobs);
     for (int i = 0; i < VARIANTS; i++)
         if (work->variants[i].frames)

@@ -1,12 +1,16 @@
 #include "stream/blob.h"
 
 #include "base/memory.h"
+#include "base/pages.h"
 
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { PIECE_BYTES = 1 << 20 };
 
 struct BlobFile {
     char *path; /* NULL where the descriptor is kept open */
@@ -53,7 +57,7 @@ void blob_free(Blob *blob)
         fallocate(blob->file->descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, blob->offset,
                   (off_t)blob->size);
     blob_file_release(blob->file);
-    free(blob->bytes);
+    (blob->paged ? pages_release : free)(blob->bytes);
     *blob = (Blob){0};
 }
 
@@ -98,4 +102,20 @@ void blob_unmap(const Blob *blob, const uint8_t *bytes)
 {
     if (blob->file && bytes)
         munmap((void *)(bytes - offset_in_page(blob)), offset_in_page(blob) + blob->size);
+}
+
+/* In pieces, for all that is mapped counts as memory in use. */
+bool blob_write(const Blob *blob, Output *output)
+{
+    if (!blob->file)
+        return output_write(output, blob->bytes, blob->size);
+    bool ok = true;
+    for (size_t done = 0; ok && done < blob->size; done += PIECE_BYTES) {
+        Blob piece = {MIN(blob->size - done, PIECE_BYTES), .file = blob->file,
+                      .offset = blob->offset + (int64_t)done};
+        const uint8_t *bytes = blob_map(&piece);
+        ok = bytes && output_write(output, bytes, piece.size);
+        blob_unmap(&piece, bytes);
+    }
+    return ok;
 }

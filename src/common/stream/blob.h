@@ -1,6 +1,8 @@
 /* Bytes that lie in memory, or stay in a file until they are needed. */
 #pragma once
 
+#include "base/output.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -19,6 +21,7 @@ typedef struct {
     uint8_t *bytes; /* owned, or NULL for a blob in a file */
     BlobFile *file;
     int64_t offset;
+    bool paged; /* the bytes are from pages_allocate() */
 } Blob;
 
 Blob blob_in_file(BlobFile *file, int64_t offset, size_t size);
@@ -27,3 +30,4 @@ void blob_free(Blob *blob);
 /* Gives the bytes, to be returned with blob_unmap(), or NULL. Any thread may call these. */
 const uint8_t *blob_map(const Blob *blob);
 void blob_unmap(const Blob *blob, const uint8_t *bytes);
+bool blob_write(const Blob *blob, Output *output);

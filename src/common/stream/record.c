@@ -145,12 +145,9 @@ static bool write_field(const char *key, bool binary, Blob value, msgpack_packer
 {
     if (value.size > UINT32_MAX)
         return fail("'%s' is over 4 GB, the most that a stream holds in one value", key);
-    const uint8_t *bytes = blob_map(&value);
-    bool ok = bytes && msgpack_pack_str_with_body(packer, key, strlen(key)) == 0 &&
-              (!binary || msgpack_pack_bin(packer, value.size) == 0) &&
-              output_write(packer->data, bytes, value.size);
-    blob_unmap(&value, bytes);
-    return ok;
+    return msgpack_pack_str_with_body(packer, key, strlen(key)) == 0 &&
+           (!binary || msgpack_pack_bin(packer, value.size) == 0) &&
+           blob_write(&value, packer->data);
 }
 
 /* 32 bits, spelt as a uint64. A program that decodes, changes and encodes a record spells the
@@ -192,5 +189,5 @@ bool record_write(const Record *record, Output *output)
     return ok &&
            write_field(CHECKSUM_KEY, false, (Blob){.size = CHECKSUM_BYTES, .bytes = checksum},
                        &packer) &&
-           (fflush(output->file) == 0 || fail_errno("cannot write %s", output->name));
+           output_flush(output);
 }

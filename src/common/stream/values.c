@@ -273,7 +273,7 @@ void record_set_raster(Record *record, const char *key, const Raster *raster, Ti
 
 void record_fetch_raster(Record *record, const char *key, const Raster *raster, Fetch *fetch)
 {
-    Blob tiff = {0};
+    Blob tiff = {.paged = true};
     tiff.bytes = tiff_encode_fetched(raster, fetch, &tiff.size);
     record_set_field(record, key, true, tiff);
 }

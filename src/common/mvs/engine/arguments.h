@@ -110,7 +110,8 @@ typedef struct {
 
 typedef struct {
     Problem problem;
-    Surface surface; /* with each pixel's merit in the place of its firmness */
+    float *disparities;
+    int16_t *merits; /* floats cut to their upper 16 bits */
     uint8_t *supporters;
     Maps maps;
 } FilterArguments;

@@ -14,20 +14,15 @@
 enum { THREADS_FOR_A_VIEW = 4, COPY_BYTES = 1 << 18 };
 enum { TILES_FOR_A_THREAD = 48, TALLEST_TILE = 16, NARROWEST_TILE = 32, WIDEST_TILE = 128 };
 
-/* The first guard also holds the size. */
 static void *allocate_guarded(size_t bytes)
 {
-    size_t size = bytes + 2 * (size_t)STRAY_BYTES, *block = pages_allocate(size);
-    *block = size;
-    return (char *)block + STRAY_BYTES;
+    return (char *)pages_allocate(bytes + 2 * (size_t)STRAY_BYTES) + STRAY_BYTES;
 }
 
 static void release_guarded(void *memory)
 {
-    if (!memory)
-        return;
-    size_t *block = (size_t *)((char *)memory - STRAY_BYTES);
-    pages_release(block, *block);
+    if (memory)
+        pages_release((char *)memory - STRAY_BYTES);
 }
 
 /* Each thread takes one stretch, and so its own pages. */

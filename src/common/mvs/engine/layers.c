@@ -2,31 +2,38 @@
 
 #include "mvs/engine/transfer.h"
 
-static bool lend(const View *view, Layer layer, Loan *loan)
+/* A view's own image and depth were verified with its frame, if that has them. */
+static Reading reading_after(bool in_frame)
 {
-    return view_lend(view, layer, FIRST_READING, loan);
+    return in_frame ? LATER_READING : FIRST_READING;
 }
 
 static bool lend_if_present(const View *view, Layer layer, Loan *loan)
 {
-    return !view_has(view, layer) || lend(view, layer, loan);
+    return !view_has(view, layer) || view_lend(view, layer, FIRST_READING, loan);
+}
+
+/* Gives NULL for a loan of nothing. */
+static void *upload_and_end(const Backend *backend, Loan *loan)
+{
+    void *memory = upload_raster(backend, &loan->raster);
+    loan_end(loan);
+    return memory;
 }
 
 /* Gives NULL for a layer that is absent, or after a failure. */
 static void *upload_layer(const Backend *backend, const View *view, Layer layer, bool *ok)
 {
     Loan loan = {0};
-    *ok = *ok && (layer == LAYER_DEPTH ? lend : lend_if_present)(view, layer, &loan);
-    void *memory = upload_raster(backend, &loan.raster);
-    loan_end(&loan);
-    return memory;
+    *ok = *ok && lend_if_present(view, layer, &loan);
+    return upload_and_end(backend, &loan);
 }
 
 static bool load_pyramid(const Backend *backend, const View *view, const Settings *settings,
                          Pyramid *pyramid)
 {
     Loan image;
-    if (!lend(view, LAYER_IMAGE, &image))
+    if (!view_lend(view, LAYER_IMAGE, FIRST_READING, &image))
         return false;
     *pyramid = pyramid_build(backend, settings, &image.raster);
     loan_end(&image);
@@ -36,7 +43,7 @@ static bool load_pyramid(const Backend *backend, const View *view, const Setting
 static bool load_depth(const Backend *backend, const View *view, DepthCodes *codes)
 {
     Loan depth;
-    if (!lend(view, LAYER_DEPTH, &depth))
+    if (!view_lend(view, LAYER_DEPTH, FIRST_READING, &depth))
         return false;
     *codes = upload_depth_codes(backend, &depth.raster);
     loan_end(&depth);
@@ -46,7 +53,8 @@ static bool load_depth(const Backend *backend, const View *view, DepthCodes *cod
 bool colours_load(const View *view, Task *task)
 {
     Loan image, mask = {0};
-    bool ok = lend(view, LAYER_IMAGE, &image) && lend_if_present(view, LAYER_MASK, &mask);
+    bool ok = view_lend(view, LAYER_IMAGE, reading_after(task->reference->pyramid.count), &image) &&
+              lend_if_present(view, LAYER_MASK, &mask);
     if (ok)
         colours_build(task->backend, task->settings, &image.raster, &mask.raster, task->colours);
     loan_end(&image);
@@ -69,10 +77,12 @@ void frame_free(const Backend *backend, Frame *frame)
     backend->release(frame->depth.codes);
 }
 
-bool maps_load(const Backend *backend, const View *view, Maps *maps)
+bool maps_load(const View *view, const Task *task, Maps *maps)
 {
-    bool ok = true;
-    maps->depth = upload_layer(backend, view, LAYER_DEPTH, &ok);
+    const Backend *backend = task->backend;
+    Loan depth;
+    bool ok = view_lend(view, LAYER_DEPTH, reading_after(task->reference->depth.codes), &depth);
+    maps->depth = upload_and_end(backend, &depth);
     maps->normal = upload_layer(backend, view, LAYER_NORMAL, &ok);
     maps->visibility = upload_layer(backend, view, LAYER_VISIBILITY, &ok);
     maps->confidence = upload_layer(backend, view, LAYER_CONFIDENCE, &ok);

@@ -11,7 +11,7 @@ bool frame_load(const Backend *backend, const View *view, const Settings *settin
 void frame_free(const Backend *backend, Frame *frame);
 
 bool colours_load(const View *view, Task *task);
-bool maps_load(const Backend *backend, const View *view, Maps *maps);
+bool maps_load(const View *view, const Task *task, Maps *maps);
 /* Replaces the record's maps. */
 void maps_store(const Backend *backend, const View *view, const Maps *maps, Record *record);
 /* The maps of a view that has no source. */

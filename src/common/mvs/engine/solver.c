@@ -1,6 +1,8 @@
-/* Runs the settings' schedules of kernels on one view. */
+/* Runs the settings' schedules of kernels on one view. Sweeps at full size need the most memory, so
+ * they wait until the last view's result has been written and freed. */
 #include "mvs/engine/solver.h"
 
+#include "base/jobs.h"
 #include "base/random.h"
 #include "mvs/engine/transfer.h"
 
@@ -192,6 +194,7 @@ static void follow(Solver *solver, Schedule schedule)
             take_step(solver, *step);
 }
 
+/* Leaves the priors to the caller. */
 static Solver solver_start(const Task *task, int level)
 {
     Solver solver = {.task = task, .backend = task->backend, .random = {task->seed}};
@@ -199,7 +202,6 @@ static Solver solver_start(const Task *task, int level)
         solver.planned_surveys += count_surveys(level_schedule(task->settings, i, level + 1));
     change_problem(&solver, level, false, task->colours[level]);
     solver.problem.visibility = new_source_layers(&solver);
-    solver.problem.prior = new_source_layers(&solver);
     solver.surface = new_surface(task->backend, solver.problem.grid);
     return solver;
 }
@@ -228,11 +230,14 @@ void solve_from_scratch(const Task *task, Maps *maps)
 {
     int levels = task->reference->pyramid.count;
     Solver solver = solver_start(task, levels - 1);
+    solver.problem.prior = new_source_layers(&solver);
     SurfaceArguments arguments = {solver.problem, solver.surface,
                                   (uint32_t)random_bits(&solver.random)};
     run_on_grid(task->backend, RUN_start_at_random, &arguments, solver.problem.grid, 1);
     follow(&solver, level_schedule(task->settings, solver.level, levels));
     while (solver.level > 0) {
+        if (solver.level == 1)
+            jobs_await_delivery();
         descend(&solver);
         follow(&solver, level_schedule(task->settings, solver.level, levels));
     }
@@ -256,8 +261,10 @@ void solve_from_maps(const Task *task, Maps *maps)
     MapArguments arguments = {solver.problem, solver.surface, *maps};
     run_on_grid(task->backend, RUN_start_from_maps, &arguments, solver.problem.grid, 1);
     maps_release(task->backend, maps);
+    solver.problem.prior = new_source_layers(&solver);
     weigh_priors(&solver);
     solver.sweeps = task->settings->earlier_sweeps;
+    jobs_await_delivery();
     follow(&solver, level_schedule(task->settings, 0, 1));
     solver_finish(&solver, maps);
 }
@@ -269,11 +276,14 @@ void filter_maps(const Task *task, Maps *maps)
     maps->support = task->backend->allocate((size_t)camera->width * camera->height);
     Problem problem = problem_of(task, 0, false);
     problem.reference = task->colours[0];
-    FilterArguments arguments = {problem, new_surface(task->backend, problem.grid),
+    FilterArguments arguments = {problem,
+                                 allocate_layers(task->backend, problem.grid, 1, sizeof(float)),
+                                 allocate_layers(task->backend, problem.grid, 1, sizeof(int16_t)),
                                  allocate_layers(task->backend, problem.grid, 1, 1), *maps};
     run_on_grid(task->backend, RUN_count_support, &arguments, problem.grid, 1);
     run_on_grid(task->backend, RUN_clear_unsupported, &arguments, problem.grid, 1);
-    task->backend->release(arguments.surface.disparity);
+    task->backend->release(arguments.disparities);
+    task->backend->release(arguments.merits);
     task->backend->release(arguments.supporters);
     task->backend->release(task->colours[0]);
 }

@@ -1,7 +1,7 @@
 #include "mvs/engine/transfer.h"
 
 #include "base/linear.h"
-#include "base/memory.h"
+#include "base/pages.h"
 
 #include <string.h>
 
@@ -41,7 +41,7 @@ DepthCodes upload_depth_codes(const Backend *backend, const Raster *depth)
     DepthCodes map = span_of(depth);
     size_t pixels = raster_pixels(depth);
     const LooseI32 *bits = depth->data;
-    uint16_t *codes = allocate_pixels(pixels + 1, sizeof *codes);
+    uint16_t *codes = pages_allocate((pixels + 1) * sizeof *codes);
     float per_step = 1 / (float)map.step;
 #pragma omp parallel for simd
     for (size_t i = 0; i < pixels; i++) {
@@ -52,7 +52,7 @@ DepthCodes upload_depth_codes(const Backend *backend, const Raster *depth)
     codes[pixels] = 0;
     map.codes = backend->allocate((pixels + 1) * sizeof *codes);
     backend->upload(map.codes, codes, (pixels + 1) * sizeof *codes);
-    free(codes);
+    pages_release(codes);
     return map;
 }
 

@@ -56,7 +56,7 @@ static bool save_whole_numbers(const Work *work, int view, const Raster *depth)
     return ok;
 }
 
-static bool save_preview(const Work *work, int view, const Maps *maps)
+static bool save_preview(const Work *work, int view, const ExportMaps *maps)
 {
     Raster image;
     if (!view_read(&work->scene->views[view], LAYER_IMAGE, &image))
@@ -68,7 +68,7 @@ static bool save_preview(const Work *work, int view, const Maps *maps)
     return ok;
 }
 
-static bool save_maps(const Work *work, int view, const Maps *maps)
+static bool save_maps(const Work *work, int view, const ExportMaps *maps)
 {
     switch (work->options->format) {
     case EXPORT_PNG:
@@ -84,7 +84,7 @@ static bool export_view(void *context, int job, int worker)
 {
     const Work *work = context;
     const View *view = &work->scene->views[work->list.views[job]];
-    Maps maps;
+    ExportMaps maps;
     (void)worker;
     if (work->options->format == EXPORT_COLMAP)
         return workspace_add_view(work->folder, view);

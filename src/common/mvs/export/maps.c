@@ -38,22 +38,22 @@ static Raster unit_normals(const Pinhole *camera, const Raster *depth, const Ras
     return normal;
 }
 
-static bool move_to_original_grid(const View *view, Maps *maps)
+static bool move_to_original_grid(const View *view, ExportMaps *maps)
 {
     Canvas canvas;
     if (!canvas_load(&canvas, view))
         return false;
     Warp warp = photograph_from_canvas(&canvas);
-    Maps moved = {warp_depth(&warp, &maps->depth), warp_nearest(&warp, &maps->normal)};
+    ExportMaps moved = {warp_depth(&warp, &maps->depth), warp_nearest(&warp, &maps->normal)};
     maps_free(maps);
     *maps = moved;
     return true;
 }
 
-bool maps_read(const View *view, bool original_grid, Maps *maps)
+bool maps_read(const View *view, bool original_grid, ExportMaps *maps)
 {
     Raster stored = {0};
-    *maps = (Maps){0};
+    *maps = (ExportMaps){0};
     if (!view_read(view, LAYER_DEPTH, &maps->depth) ||
         (view_has(view, LAYER_NORMAL) && !view_read(view, LAYER_NORMAL, &stored)))
         return false;
@@ -62,7 +62,7 @@ bool maps_read(const View *view, bool original_grid, Maps *maps)
     return !original_grid || move_to_original_grid(view, maps);
 }
 
-void maps_free(Maps *maps)
+void maps_free(ExportMaps *maps)
 {
     raster_free(&maps->depth);
     raster_free(&maps->normal);

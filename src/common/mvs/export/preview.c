@@ -30,7 +30,7 @@ static void paint_depth(float depth, const float range[2], uint8_t *rgb)
         rgb[c] = (uint8_t)(below[c] + (above[c] - below[c]) * (at - floorf(at)));
 }
 
-Raster preview_render(const Raster *image, const Maps *maps)
+Raster preview_render(const Raster *image, const ExportMaps *maps)
 {
     const size_t step = (MAX(image->width, image->height) - 1) / PANEL_SIDE + 1;
     const size_t width = (image->width - 1) / step + 1, height = (image->height - 1) / step + 1;

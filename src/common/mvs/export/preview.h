@@ -3,4 +3,4 @@
 
 #include "mvs/export/maps.h"
 
-Raster preview_render(const Raster *image, const Maps *maps);
+Raster preview_render(const Raster *image, const ExportMaps *maps);

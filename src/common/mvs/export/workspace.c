@@ -124,7 +124,7 @@ static bool write_map(const char *folder, const char *kind, const View *view, co
 
 bool workspace_add_view(const char *folder, const View *view)
 {
-    Maps maps = {0};
+    ExportMaps maps = {0};
     char *image = format_text("%s/images/%s", folder, view->name);
     bool ok = (is_file(image) || write_image(image, view)) &&
               (!view_has(view, LAYER_DEPTH) || maps_read(view, false, &maps)) &&

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { COPY_BYTES = 1 << 20, BATCH = 256, MAX_MEMBERS = 32 };
+enum { BATCH = 256, MAX_MEMBERS = 32, COUNT_DIGITS = 19 };
 enum { LARGEST_VERTEX = 3 * sizeof(double) + 3 * sizeof(float) + 3 };
 
 /* Floats serve until they would round a point by a twentieth of the size of a pixel there. */
@@ -20,14 +20,32 @@ static Precision precision_for(const Scene *scene)
     return PRECISION_FLOAT;
 }
 
-bool cloud_open(Cloud *cloud, const Scene *scene, const CloudOptions *options)
+/* A comment pads it to the same length for any count. */
+static char *header_of(const Cloud *cloud)
+{
+    const char *type = cloud->options.precision == PRECISION_DOUBLE ? "double" : "float";
+    int padding = COUNT_DIGITS - snprintf(NULL, 0, "%" PRId64, cloud->count);
+    return format_text(
+        "ply\nformat binary_little_endian 1.0\ncomment stereopipe%*s\n"
+        "element vertex %" PRId64 "\n"
+        "property %s x\nproperty %s y\nproperty %s z\n"
+        "property float nx\nproperty float ny\nproperty float nz\n"
+        "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n",
+        padding, "", cloud->count, type, type, type);
+}
+
+bool cloud_open(Cloud *cloud, const Scene *scene, const CloudOptions *options, Output *ply,
+                Output *visibility)
 {
     *cloud = (Cloud){*options, .ranks = scene_model_ranks(scene),
                      .thinning = options->voxel > 0 ? thinning_new(options->voxel) : NULL};
     if (options->precision == PRECISION_AUTO)
         cloud->options.precision = precision_for(scene);
-    return (cloud->vertices = open_scratch_stream()) &&
-           (!options->with_views || (cloud->views = open_scratch_stream()));
+    char *header = header_of(cloud);
+    bool ok = draft_open(&cloud->vertices, ply, strlen(header)) &&
+              (!visibility || draft_open(&cloud->views, visibility, sizeof cloud->count));
+    free(header);
+    return ok;
 }
 
 static uint8_t *pack_vertex(const Point *point, bool wide, uint8_t *to)
@@ -47,13 +65,6 @@ static uint32_t *pack_views(const Cloud *cloud, uint32_t members, const int *vie
     return to;
 }
 
-static bool set_aside(FILE *file, const void *start, const void *end)
-{
-    size_t size = (const char *)end - (const char *)start;
-    return !size || fwrite(start, 1, size, file) == size ||
-           fail_errno("cannot write a temporary file (see TMPDIR)");
-}
-
 static bool in_box(const double *box, Vec3 p)
 {
     return !box || (p.x >= box[0] && p.y >= box[1] && p.z >= box[2] && p.x <= box[3] &&
@@ -71,11 +82,13 @@ static bool add_batch(Cloud *cloud, const Point *points, size_t count, const int
             cloud->count = (int64_t)thinning_add(cloud->thinning, point, views);
         } else {
             vertex = pack_vertex(point, cloud->options.precision == PRECISION_DOUBLE, vertex);
-            list = cloud->views ? pack_views(cloud, point->members, views, list) : list;
+            list = cloud->views.output ? pack_views(cloud, point->members, views, list) : list;
             cloud->count++;
         }
     }
-    return set_aside(cloud->vertices, vertices, vertex) && set_aside(cloud->views, lists, list);
+    return draft_write(&cloud->vertices, vertices, vertex - vertices) &&
+           (!cloud->views.output ||
+            draft_write(&cloud->views, lists, (list - lists) * sizeof *list));
 }
 
 bool cloud_add(Cloud *cloud, const Point *points, size_t count, const int *views)
@@ -102,43 +115,21 @@ static bool finish_thinning(Cloud *cloud)
     return ok;
 }
 
-static bool copy_out(const void *header, size_t header_size, FILE *body, Output *output)
-{
-    char *buffer = allocate_pixels(COPY_BYTES, 1);
-    bool ok = (fseek(body, 0, SEEK_SET) == 0 ||
-               fail_errno("cannot write a temporary file (see TMPDIR)")) &&
-              output_write(output, header, header_size);
-    for (size_t size; ok && (size = fread(buffer, 1, COPY_BYTES, body)) > 0;)
-        ok = output_write(output, buffer, size);
-    free(buffer);
-    return ok && (!ferror(body) || fail_errno("cannot read a temporary file")) &&
-           (fflush(output->file) == 0 || fail_errno("cannot write %s", output->name));
-}
-
-bool cloud_write(Cloud *cloud, Output *ply, Output *visibility)
+bool cloud_finish(Cloud *cloud)
 {
     if (cloud->thinning && !finish_thinning(cloud))
         return false;
-    const char *type = cloud->options.precision == PRECISION_DOUBLE ? "double" : "float";
-    char *header =
-        format_text("ply\nformat binary_little_endian 1.0\nelement vertex %" PRId64 "\n"
-                    "property %s x\nproperty %s y\nproperty %s z\n"
-                    "property float nx\nproperty float ny\nproperty float nz\n"
-                    "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n",
-                    cloud->count, type, type, type);
-    bool ok =
-        (!cloud->views || copy_out(&cloud->count, sizeof cloud->count, cloud->views, visibility)) &&
-        copy_out(header, strlen(header), cloud->vertices, ply);
+    char *header = header_of(cloud);
+    bool ok = (!cloud->views.output || draft_finish(&cloud->views, &cloud->count)) &&
+              draft_finish(&cloud->vertices, header);
     free(header);
     return ok;
 }
 
 void cloud_close(Cloud *cloud)
 {
-    if (cloud->vertices)
-        fclose(cloud->vertices);
-    if (cloud->views)
-        fclose(cloud->views);
+    draft_close(&cloud->vertices);
+    draft_close(&cloud->views);
     thinning_free(cloud->thinning);
     free(cloud->ranks);
 }

@@ -1,6 +1,7 @@
 /* The fused points on their way to a PLY file. */
 #pragma once
 
+#include "base/draft.h"
 #include "mvs/scene.h"
 
 typedef struct {
@@ -16,21 +17,21 @@ typedef struct {
     int precision;     /* a Precision */
     const double *box; /* the least x, y, z and the greatest; NULL keeps all points */
     double voxel;      /* the side of the cubes that keep one point each; 0 for none */
-    bool with_views;   /* remember the views of each point */
 } CloudOptions;
 
 typedef struct {
     CloudOptions options;
-    FILE *vertices, *views; /* they wait here, for the headers need their number */
-    int *ranks;             /* the index by which COLMAP knows each view */
+    Draft vertices, views;
+    int *ranks; /* the index by which COLMAP knows each view */
     struct Thinning *thinning;
     int64_t count, outside; /* the latter were not in the box */
 } Cloud;
 
-/* Close it even if this fails. */
-bool cloud_open(Cloud *cloud, const Scene *scene, const CloudOptions *options);
+/* `visibility` gets COLMAP's fused.ply.vis, unless it is NULL. Close the cloud even if this fails.
+ */
+bool cloud_open(Cloud *cloud, const Scene *scene, const CloudOptions *options, Output *ply,
+                Output *visibility);
 /* `views` has the scene's index for each bit of the points' members. */
 bool cloud_add(Cloud *cloud, const Point *points, size_t count, const int *views);
-/* `visibility` gets COLMAP's fused.ply.vis, if the options asked for the views. */
-bool cloud_write(Cloud *cloud, Output *ply, Output *visibility);
+bool cloud_finish(Cloud *cloud);
 void cloud_close(Cloud *cloud);

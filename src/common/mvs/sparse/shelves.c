@@ -3,6 +3,7 @@
 #include "mvs/sparse/shelves.h"
 
 #include "base/memory.h"
+#include "base/output.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -23,7 +24,7 @@ struct Shelves {
         Run last_run;
         int last_in_tray;
     } * chains;
-    FILE *file;
+    Output scratch;
     int64_t file_size;
     int used;
     uint8_t tray[TRAY_BYTES]; /* a Label, then a point without its unused observers, and so on */
@@ -40,8 +41,7 @@ void shelves_free(Shelves *shelves)
 {
     if (!shelves)
         return;
-    if (shelves->file)
-        fclose(shelves->file);
+    output_close(&shelves->scratch, false);
     free(shelves->chains);
     free(shelves);
 }
@@ -63,11 +63,11 @@ static Label label_of(const Shelves *shelves, int place)
 static void write_run(Shelves *shelves, int shelf)
 {
     Run run = {shelves->file_size, sizeof run};
-    fwrite_unlocked(&shelves->chains[shelf].last_run, sizeof run, 1, shelves->file);
+    fwrite_unlocked(&shelves->chains[shelf].last_run, sizeof run, 1, shelves->scratch.file);
     for (int *at = &shelves->chains[shelf].last_in_tray; *at;
          *at = label_of(shelves, *at).previous) {
         int size = packed_size(shelves->tray + *at);
-        fwrite_unlocked(shelves->tray + *at, size, 1, shelves->file);
+        fwrite_unlocked(shelves->tray + *at, size, 1, shelves->scratch.file);
         run.size += size;
     }
     shelves->chains[shelf].last_run = run;
@@ -76,15 +76,14 @@ static void write_run(Shelves *shelves, int shelf)
 
 static bool empty_tray(Shelves *shelves)
 {
-    if (!shelves->file && !(shelves->file = open_scratch_stream()))
+    if (!shelves->scratch.file && !output_open_scratch(&shelves->scratch))
         return false;
     for (int at = sizeof(Label); at < shelves->used;
          at += packed_size(shelves->tray + at) + (int)sizeof(Label))
         if (!label_of(shelves, at).previous)
             write_run(shelves, label_of(shelves, at).shelf);
     shelves->used = 0;
-    return (fflush(shelves->file) == 0 && !ferror(shelves->file)) ||
-           fail_errno("cannot write a temporary file (see TMPDIR)");
+    return output_flush(&shelves->scratch);
 }
 
 bool shelves_put(Shelves *shelves, int shelf, const SparsePoint *point)
@@ -116,7 +115,7 @@ bool shelves_get(const Shelves *shelves, int shelf, SparsePoints *points)
     for (Run run = shelves->chains[shelf].last_run; ok && run.size;
          memcpy(&run, bytes, sizeof run)) {
         bytes = reallocate(bytes, run.size, 1);
-        ok = pread(fileno(shelves->file), bytes, run.size, run.offset) == run.size ||
+        ok = pread(fileno(shelves->scratch.file), bytes, run.size, run.offset) == run.size ||
              fail_errno("cannot read a temporary file");
         for (int64_t at = sizeof run; ok && at < run.size; at += packed_size(bytes + at))
             unpack(bytes + at, points);

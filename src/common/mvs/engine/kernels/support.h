@@ -65,15 +65,22 @@ KERNEL void count_support(const FilterArguments *a, int x, int y)
                    model->confidence_weight * confidence / (confidence + 16.0F) -
                    model->facing_weight * dot(p.normal, unit(p.ray));
     vint enough = p.known & (votes.support >= clamp(votes.able, 1, (float)model->needed));
-    plane_store(&a->surface, grid_at(problem->grid, x, y), p.plane, where(p.known, merit));
-    store_bytes(a->supporters + grid_at(problem->grid, x, y), to_int(where(enough, votes.support)));
+    ptrdiff_t at = grid_at(problem->grid, x, y);
+    store(a->disparities + at, p.plane.disparity);
+    store_pairs(a->merits + at, (vint)upper_half(where(p.known, merit)));
+    store_bytes(a->supporters + at, to_int(where(enough, votes.support)));
+}
+
+KERNEL vfloat merit_at(const FilterArguments *a, ptrdiff_t at)
+{
+    return from_upper_half(load_pairs(a->merits + at));
 }
 
 KERNEL vfloat neighbours_merit(const FilterArguments *a, int x, int y)
 {
     const SupportModel *model = &a->problem.model.support;
     Grid grid = a->problem.grid;
-    Plane plane = plane_load(&a->surface, grid_at(grid, x, y));
+    Plane plane = read_pixel(&a->problem, &a->maps, x, y).plane;
     vfloat sum = splat(0), count = splat(1e-9F);
 
     for (int dy = -2 * MERIT_STRIDE; dy <= 2 * MERIT_STRIDE; dy += MERIT_STRIDE) {
@@ -82,10 +89,9 @@ KERNEL vfloat neighbours_merit(const FilterArguments *a, int x, int y)
             int dx = column * MERIT_STRIDE;
             ptrdiff_t at = grid_near(grid, x + dx, y + dy);
             vint inside = in_grid(grid, x + dx, y + dy);
-            vfloat gap = load(a->surface.disparity + at) -
+            vfloat gap = load(a->disparities + at) -
                          plane_moved(plane, splat((float)dx), splat((float)dy)).disparity;
-            sum += where(inside, bell(gap, 0.5F) *
-                                     (firmness_load(&a->surface, at) + model->neighbour_bonus));
+            sum += where(inside, bell(gap, 0.5F) * (merit_at(a, at) + model->neighbour_bonus));
             count += where(inside, splat(1));
         }
     }
@@ -126,7 +132,7 @@ KERNEL void clear_unsupported(const FilterArguments *a, int x, int y)
     const Maps *maps = &a->maps;
     Spot spot = spot_at(a->problem.grid, x, y);
     vint support = load_bytes(a->supporters + grid_at(a->problem.grid, x, y));
-    vfloat merit = firmness_load(&a->surface, grid_at(a->problem.grid, x, y));
+    vfloat merit = merit_at(a, grid_at(a->problem.grid, x, y));
     if (any(support > 0))
         merit += model->neighbour_weight * neighbours_merit(a, x, y);
     vint kept = (support > 0) & (merit > model->min_merit * (1 + model->neighbour_weight));
