@@ -12,7 +12,6 @@
 #endif
 
 enum { THREADS_FOR_A_VIEW = 4, COPY_BYTES = 1 << 18 };
-enum { TILES_FOR_A_THREAD = 48, TALLEST_TILE = 16, NARROWEST_TILE = 32, WIDEST_TILE = 128 };
 
 static void *allocate_guarded(size_t bytes)
 {
@@ -83,35 +82,24 @@ static void flush_subnormals(bool flush)
 #endif
 }
 
-/* Small levels get small tiles, or threads would wait long for the last one. */
-static Tile first_tile(Launch launch)
+static void run_tile(KernelId kernel, const void *arguments, Tile tile)
 {
-    int tiles = TILES_FOR_A_THREAD * omp_get_max_threads();
-    if (launch.segment == 1)
-        return (Tile){0, launch.width, 0, CLAMP(launch.rows / tiles, 1, TALLEST_TILE)};
-    int columns = launch.width * howmany(launch.rows, launch.segment) / tiles;
-    return (Tile){0, CLAMP(columns - columns % NARROWEST_TILE, NARROWEST_TILE, WIDEST_TILE), 0,
-                  launch.segment};
+    flush_subnormals(true);
+    ISA_PICK(cpu_kernels)->tiles[kernel](arguments, tile);
+    flush_subnormals(false);
 }
 
-/* A sweep's tiles are narrow and taken in order, for the sources' sake. Other kernels stream along
- * whole rows, in stretches far apart: threads that met on a new huge page would both clear it. */
+/* A thread that has finished its own share helps with the others. */
 static void run(KernelId kernel, const void *arguments, Launch launch)
 {
-    const CpuKernels *kernels = ISA_PICK(cpu_kernels);
-    Tile first = first_tile(launch);
-    int rows = first.bottom, columns = first.right, across = howmany(launch.width, columns);
-    int stretches = launch.segment > 1 ? 1 : omp_get_max_threads();
-    int length = howmany(howmany(launch.rows, rows) * across, stretches);
-#pragma omp parallel for schedule(dynamic)
-    for (int turn = 0; turn < stretches * length; turn++) {
-        int index = turn % stretches * length + turn / stretches;
-        int top = index / across * rows, left = index % across * columns;
-        Tile tile = {left, MIN(left + columns, launch.width), top, MIN(top + rows, launch.rows)};
-        flush_subnormals(true);
-        kernels->tiles[kernel](arguments, tile);
-        flush_subnormals(false);
-    }
+    int count = omp_get_max_threads();
+    Share shares[count];
+    for (int i = 0; i < count; i++)
+        share_start(&shares[i], launch, i, count);
+#pragma omp parallel
+    for (int i = 0; i < count; i++)
+        for (Tile tile; share_take(&shares[(omp_get_thread_num() + i) % count], &tile);)
+            run_tile(kernel, arguments, tile);
 }
 
 static bool finish(void)

@@ -2,12 +2,7 @@
 #pragma once
 
 #include "base/isa.h"
-#include "mvs/engine/arguments.h"
-
-/* Its windows stay in the cache from one row to the next. The ends are not part of it. */
-typedef struct {
-    int left, right, top, bottom;
-} Tile;
+#include "mvs/engine/tiles.h"
 
 typedef struct {
     void (*tiles[KERNEL_COUNT])(const void *arguments, Tile tile);
