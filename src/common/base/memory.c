@@ -50,7 +50,8 @@ void *allocate_pixels(size_t count, size_t size)
 
 void return_freed_memory(void)
 {
-    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE / 2);
+    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE);
+    mallopt(M_TRIM_THRESHOLD, 3 * HUGE_PAGE);
 }
 
 void keep_freed_memory(void)
