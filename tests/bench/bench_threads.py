@@ -14,7 +14,7 @@ from measure import print_heading, print_row
 from numpy.typing import NDArray
 
 ORDERS = list(permutations(range(3)))
-ROUNDS = 2 * len(ORDERS)
+ROUNDS = 4 * len(ORDERS)
 
 
 def time_stage(stage: str, source: Path, out: Path, threads: int) -> float:

@@ -89,6 +89,7 @@ as_good() {
 
 @test "MVSNet's and nerfstudio's layouts give as good a cloud" {
     py 'write_mvsnet(S + "scene", "mvsnet"); write_nerfstudio(S + "scene", "nerf")'
+    mv mvsnet/images/00000001.{jpg,JPEG}
     as_good mvsnet
     as_good nerf
     sed '1s/^/\xef\xbb\xbf/; s/, /,\r\n\t/g' nerf/transforms.json >nerf/windows.JSON

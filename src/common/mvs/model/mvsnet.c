@@ -53,7 +53,8 @@ static bool read_camera(Text *text, Photo *photo, int width, int height)
 
 static Photo *add_photo(Model *model, const char *images, const char *stem, int length)
 {
-    static const char *const extensions[] = {"jpg", "png", "jpeg", "tif", "JPG", "PNG"};
+    static const char *const extensions[] = {"jpg", "png", "jpeg", "tif", "tiff",
+                                             "JPG", "PNG", "JPEG", "TIF", "TIFF"};
     for (int i = 0; i < COUNT_OF(extensions); i++) {
         char *path = format_text("%s/%.*s.%s", images, length, stem, extensions[i]);
         const char *name = path + strlen(images) + 1;
