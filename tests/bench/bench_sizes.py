@@ -17,7 +17,7 @@ LEAST_SECONDS = 5
 
 def megapixels_of(scene: Path) -> float:
     sizes = (Image.open(path).size for path in scene.glob("images/*"))
-    return sum(width * height for width, height in sizes) / 1e6
+    return float(sum(width * height for width, height in sizes)) / 1e6
 
 
 def take_turn(scene: Path, work: Path) -> Cost:

@@ -1,5 +1,4 @@
-/* Runs the settings' schedules of kernels on one view. Sweeps at full size need the most memory, so
- * they wait until the last view's result has been written and freed. */
+/* Runs the settings' schedules of kernels on one view. */
 #include "mvs/engine/solver.h"
 
 #include "base/jobs.h"
@@ -102,6 +101,13 @@ static uint8_t *enlarge_and_release(const Solver *solver, uint8_t *from, Grid gr
     return arguments.to;
 }
 
+/* The full size needs the most memory, so it waits until the last view's result has been freed. */
+static void make_room_for(int level)
+{
+    if (level == 0)
+        jobs_await_delivery();
+}
+
 static void descend(Solver *solver)
 {
     orient(solver, false);
@@ -109,6 +115,7 @@ static void descend(Solver *solver)
     int32_t *coarse_reference = solver->colours;
 
     int finer = solver->level - 1;
+    make_room_for(finer);
     Problem old = change_problem(solver, finer, false, solver->task->colours[finer]),
             *new = &solver->problem;
     new->visibility = enlarge_and_release(solver, old.visibility, old.grid);
@@ -189,6 +196,7 @@ static void take_step(Solver *solver, Step step)
 
 static void follow(Solver *solver, Schedule schedule)
 {
+    make_room_for(solver->level);
     for (int round = 0; round < schedule.rounds; round++)
         for (const Step *step = schedule.steps; step->action != STEP_END; step++)
             take_step(solver, *step);
@@ -236,8 +244,6 @@ void solve_from_scratch(const Task *task, Maps *maps)
     run_on_grid(task->backend, RUN_start_at_random, &arguments, solver.problem.grid, 1);
     follow(&solver, level_schedule(task->settings, solver.level, levels));
     while (solver.level > 0) {
-        if (solver.level == 1)
-            jobs_await_delivery();
         descend(&solver);
         follow(&solver, level_schedule(task->settings, solver.level, levels));
     }
@@ -264,7 +270,6 @@ void solve_from_maps(const Task *task, Maps *maps)
     solver.problem.prior = new_source_layers(&solver);
     weigh_priors(&solver);
     solver.sweeps = task->settings->earlier_sweeps;
-    jobs_await_delivery();
     follow(&solver, level_schedule(task->settings, 0, 1));
     solver_finish(&solver, maps);
 }
