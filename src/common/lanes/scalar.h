@@ -139,6 +139,16 @@ KERNEL vint gather_bytes(const void *table, vint offset)
     return value;
 }
 
+KERNEL void prefetch(const void *address)
+{
+    (void)address;
+}
+
+KERNEL void prefetch_bytes(const void *table, vint offset)
+{
+    (void)table, (void)offset;
+}
+
 KERNEL vint byte_distance(vint a, vint b)
 {
 #ifdef __CUDA_ARCH__

@@ -227,6 +227,19 @@ KERNEL vint gather_bytes(const void *table, vint offset)
 #endif
 }
 
+/* Starts to bring memory into the cache. */
+KERNEL void prefetch(const void *address)
+{
+    __builtin_prefetch(address);
+}
+
+/* For a gather whose lanes lie close together. */
+KERNEL void prefetch_bytes(const void *table, vint offset)
+{
+    prefetch((const char *)table + offset[1]);
+    prefetch((const char *)table + offset[LANES - 2]);
+}
+
 /* The sum of the absolute differences of each lane's three low bytes. */
 KERNEL vint byte_distance(vint a, vint b)
 {

@@ -16,6 +16,7 @@
  * square. */
 #pragma once
 
+#include "mvs/engine/kernels/foresight.h"
 #include "mvs/engine/kernels/maps.h"
 #include "mvs/engine/kernels/priors.h"
 
@@ -35,6 +36,7 @@ KERNEL void add_vote(const Problem *problem, const Source *source, const MapPixe
                 (area_ratio(&warp) >= model->min_area) & (angles.cosine_kappa > 0.0F);
     vfloat agreement = where(able, choose(sees, splat(1), splat(model->unseen_vote)));
     if (source->depth.codes) {
+        foresee_depth(problem, source, &warp, 1);
         Sighting sighting = sighting_of(problem, source, p->x, p->y, p->plane, &warp, p->known);
         vfloat error =
             maximum(sighting.error * (1 / model->max_trip),

@@ -6,6 +6,7 @@
  * does not depend on the order of the segments. */
 #pragma once
 
+#include "mvs/engine/kernels/foresight.h"
 #include "mvs/engine/kernels/hypotheses.h"
 #include "mvs/engine/kernels/views.h"
 
@@ -37,7 +38,7 @@ KERNEL void record_cost(const Problem *problem, int source, ptrdiff_t at, const 
 }
 
 /* Scores the pixel's own plane. */
-KERNEL Evidence measure(const SweepArguments *a, Pixel *pixel, ptrdiff_t at, Plane plane, int side)
+KERNEL Evidence measure(const SweepArguments *a, Pixel *pixel, Place place, Plane plane, int side)
 {
     const Problem *problem = &a->problem;
     bool survey = a->step.action == STEP_SURVEY;
@@ -48,14 +49,17 @@ KERNEL Evidence measure(const SweepArguments *a, Pixel *pixel, ptrdiff_t at, Pla
         pixel->present[s] = splat(0);
         if (!survey && !any(lanes))
             continue;
-        Verdict verdict = judge(problem, &problem->sources[s], pixel, plane, side, lanes, true);
+        const Source *source = &problem->sources[s];
+        foresee_source(problem, source, warp_of(source, pixel->x, pixel->y, plane), place.direction,
+                       side / 2 * a->step.spacing);
+        Verdict verdict = judge(problem, source, pixel, plane, side, lanes, true);
         pixel->present[s] = pixel->weights[s] * verdict.energy;
         pixel->present_sum += pixel->present[s];
         add_match(&problem->model.newton, &evidence, &verdict.match, pixel->weights[s]);
-        if (problem->sources[s].depth.codes)
+        if (source->depth.codes)
             add_sighting(&problem->model.newton, &evidence, &verdict.sighting, pixel->weights[s]);
         if (survey)
-            record_cost(problem, s, at, &verdict);
+            record_cost(problem, s, grid_at(problem->grid, place.x, place.y), &verdict);
     }
     return evidence;
 }
@@ -68,7 +72,7 @@ KERNEL void update_pixel(const SweepArguments *a, Place place, Pixel *pixel, int
     Plane own = plane_load(&a->from, at);
     own.disparity = clamp(own.disparity, problem->floor, problem->ceiling);
     weigh_views(problem, at, a->step.views, &random, pixel->weights);
-    Evidence evidence = measure(a, pixel, at, own, side);
+    Evidence evidence = measure(a, pixel, place, own, side);
     Estimate best = {own, pixel->present_sum + roughness(&problem->model.energy, pixel, own),
                      firmness_load(&a->from, at)};
     best = newton_step(&problem->model.newton, &evidence, best);
@@ -114,6 +118,7 @@ KERNEL void sweep(const SweepArguments *a, int x, int row, int side, WindowArray
         skip_pixel(a, at);
         return;
     }
+    foresee_row(a, x, place.y, direction, side / 2 * a->step.spacing);
     pixel.x = to_float(x + lane_index());
     pixel.y = splat((float)place.y);
     pixel.weights = weights;
