@@ -2,7 +2,6 @@
 #pragma once
 
 #include <math.h>
-#include <stdbool.h>
 #include <sys/param.h> /* MIN, MAX */
 
 #define CLAMP(value, low, high) MIN(MAX(value, low), high)
@@ -68,15 +67,4 @@ static inline Mat3 mat_multiply(Mat3 a, Mat3 b)
 {
     Mat3 t = mat_transpose(b);
     return (Mat3){{mat_apply(t, a.row[0]), mat_apply(t, a.row[1]), mat_apply(t, a.row[2])}};
-}
-
-static inline bool mat_is_rotation(Mat3 m, double tolerance)
-{
-    for (int i = 0; i < 3; i++) {
-        Vec3 expected = vec_cross(m.row[(i + 1) % 3], m.row[(i + 2) % 3]);
-        if (!(vec_length(vec_subtract(m.row[i], expected)) < tolerance &&
-              fabs(vec_length(m.row[i]) - 1) < tolerance))
-            return false;
-    }
-    return true;
 }

@@ -19,6 +19,14 @@ static bool parse_word(const Record *record, const char *key, const char *const 
     return ok;
 }
 
+static bool is_rotation(Mat3 m)
+{
+    Vec3 x = m.row[0], y = m.row[1];
+    return fabs(vec_dot(x, x) - 1) + fabs(vec_dot(y, y) - 1) + fabs(vec_dot(x, y)) +
+               vec_length(vec_subtract(vec_cross(x, y), m.row[2])) <
+           1e-4;
+}
+
 static bool parse_camera(Pinhole *camera, const Record *record)
 {
     double k[4], r[9], t[3];
@@ -32,7 +40,7 @@ static bool parse_camera(Pinhole *camera, const Record *record)
     Mat3 rotation = {{{r[0], r[1], r[2]}, {r[3], r[4], r[5]}, {r[6], r[7], r[8]}}};
     *camera = (Pinhole){width, height, k[0], k[1], k[2], k[3], {rotation, {t[0], t[1], t[2]}}};
     return ((k[0] > 0 && k[1] > 0) || fail("the focal length is not positive")) &&
-           (mat_is_rotation(rotation, 1e-4) || fail("'rotation' is not a rotation"));
+           (is_rotation(rotation) || fail("'rotation' is not a rotation"));
 }
 
 static bool parse_sources(View *view, const Record *record, int index, int count)

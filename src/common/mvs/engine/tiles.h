@@ -1,5 +1,5 @@
-/* How a CPU's threads divide a launch. Each has a share of its own, the same from one kernel to the
- * next, for cores that have no cache in common pass data to each other slowly. */
+/* How a CPU's threads divide a launch. Each has a share of its own, the same in all launches of one
+ * shape, for cores that have no cache in common pass data to each other slowly. */
 #pragma once
 
 #include "mvs/engine/backend.h"

@@ -20,10 +20,22 @@ Photo *model_add_photo(Model *model, const char *name, size_t length)
     return photo;
 }
 
+static bool is_rotation(Mat3 m)
+{
+    const double rounding = 0.01;
+    for (int i = 0; i < 3; i++) {
+        Vec3 expected = vec_cross(m.row[(i + 1) % 3], m.row[(i + 2) % 3]);
+        if (!(vec_length(vec_subtract(m.row[i], expected)) < rounding &&
+              fabs(vec_length(m.row[i]) - 1) < rounding))
+            return false;
+    }
+    return true;
+}
+
 bool photo_set_pose(Photo *photo, Mat3 rotation, Vec3 translation)
 {
-    const double rounding = 0.01, farthest = 1e18;
-    if (!mat_is_rotation(rotation, rounding))
+    const double farthest = 1e18;
+    if (!is_rotation(rotation))
         return fail("the pose of %s holds no rotation", photo->name);
     if (!(vec_length(translation) < farthest))
         return fail("the pose of %s has no finite position", photo->name);
